@@ -1,0 +1,68 @@
+/* The inside of a context, and how a pipeline reports through it. */
+#ifndef BM_BASE_CONTEXT_H
+#define BM_BASE_CONTEXT_H
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+#include "base/options.h"
+#include "bmatch.h"
+
+enum {
+    BM_EXTRA_COUNT = BMATCH_PREDICTED + 1,
+    BM_FIGURE_COUNT = BMATCH_VERIFY_COST_RATIO + 1,
+    BM_MAX_WARNINGS = 6,
+    BM_TEXT_SIZE = 320
+};
+
+/* Scratch memory for a job's set-up, for the match itself, and for the float path. */
+enum bm_scratch { BM_SCRATCH_SETUP, BM_SCRATCH_MATCH, BM_SCRATCH_REFERENCE, BM_SCRATCH_COUNT };
+
+struct bmatch_context {
+    bm_options options;                  /* as set */
+    bm_options resolved;                 /* as the last match used them */
+    bmatch_plane extras[BM_EXTRA_COUNT]; /* data is NULL where none is attached */
+    bm_buffer scratch[BM_SCRATCH_COUNT];
+
+    struct bm_gpu *gpu; /* NULL until a GPU is first used */
+    void (*release_gpu)(struct bm_gpu *gpu);
+    bool gpu_unusable;            /* "auto" has tried the GPU and waits for another choice of it */
+    int64_t expected_pairs;       /* 0 where unknown */
+    bool last_pair_was_untouched; /* by alignment; only a GPU's time depends on it */
+    double cpu_ms_spent;
+
+    int last_job; /* the bmatch_job that `resolved` describes, or 0 */
+    double figures[BM_FIGURE_COUNT];
+    struct {
+        const char *code;
+        char text[BM_TEXT_SIZE];
+    } warnings[BM_MAX_WARNINGS];
+    int warning_count;
+
+    char message[BM_TEXT_SIZE];
+    char text[BM_TEXT_SIZE]; /* the last other string handed out */
+};
+
+/* Leaves the message and returns `status`. */
+__attribute__((format(printf, 3, 4))) bmatch_status
+bm_fail(bmatch_context *context, bmatch_status status, const char *format, ...);
+
+/* `code` must be a constant. */
+__attribute__((format(printf, 3, 4))) void bm_warn(bmatch_context *context, const char *code,
+                                                   const char *format, ...);
+
+/* Clears the report, and copies the options to `resolved` with the thread count filled in. */
+void bm_begin_job(bmatch_context *context);
+
+/* The attached plane, or NULL. */
+const bmatch_plane *bm_extra(const bmatch_context *context, bmatch_extra extra);
+
+/* Returns from the calling function unless `call` gives BMATCH_OK. */
+#define BM_TRY(call)                                                                               \
+    do {                                                                                           \
+        bmatch_status tried_status = (call);                                                       \
+        if (tried_status != BMATCH_OK)                                                             \
+            return tried_status;                                                                   \
+    } while (0)
+
+#endif

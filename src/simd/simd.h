@@ -1,0 +1,37 @@
+/* The packed primitives, for the instruction set that BM_SIMD_* names. plain.h says what each does.
+ *
+ * A `vec` holds VEC_BYTES bytes, from 16 to 64, and an operation's suffix says how it cuts them
+ * into lanes. Lane order is memory order. To stay free of byte order, never read lanes of one
+ * width as lanes of another, except through a primitive that says so. */
+#ifndef BM_SIMD_SIMD_H
+#define BM_SIMD_SIMD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+
+#define PRIMITIVE BM_ALWAYS_INLINE
+
+#if defined(BM_SIMD_AVX512)
+#define BM_PER_ISA(name) name##_avx512
+#include "simd/avx512.h"
+#elif defined(BM_SIMD_AVX2)
+#define BM_PER_ISA(name) name##_avx2
+#include "simd/avx2.h"
+#elif defined(BM_SIMD_SSE2)
+#define BM_PER_ISA(name) name##_sse2
+#include "simd/sse2.h"
+#elif defined(BM_SIMD_NEON)
+#define BM_PER_ISA(name) name##_neon
+#include "simd/neon.h"
+#else
+#define BM_PER_ISA(name) name##_c
+#include "simd/plain.h"
+#endif
+
+enum { LANES_16 = VEC_BYTES / 2, LANES_32 = VEC_BYTES / 4, VEC_GROUPS = VEC_BYTES / 16 };
+
+#endif
