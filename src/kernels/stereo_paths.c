@@ -1,0 +1,180 @@
+/* The four paths of an SGM tile. */
+#include "kernels/stereo_sweep.h"
+
+/* What a step does with the amounts that it adds to the window costs. */
+enum use { IN_APRON, STORE, ADD, ADD_SATURATING };
+
+typedef struct path {
+    const sweep *sweep;
+    vec least[LINE_VECS]; /* of the costs in tile->path */
+} path;
+
+static path start_path(const sweep *sweep, int line)
+{
+    const bm_tile *tile = sweep->tile;
+    path started = {.sweep = sweep};
+    for (int v = 0; v < LINE_VECS; v++) {
+        vec prior = load(line_of(sweep->prior, line) + v * VEC_BYTES);
+        vec reach = splat_8(tile->level->coarser.values.data ? BM_START_REACH : 0);
+        vec least = splat_8(255);
+        for (int k = 0; k < tile->label_count; k++) {
+            vec distance = min_u8(abs_s8(sub_8(splat_32(tile->label_bytes[k]), prior)), reach);
+            vec cost = mul_16(distance, splat_16(BM_START_SLOPE)); /* no byte carries */
+            store(tile->path + k * BM_LINE + v * VEC_BYTES, cost);
+            least = min_u8(least, cost);
+        }
+        started.least[v] = least;
+    }
+    return started;
+}
+
+PRIMITIVE vec jump_penalties(const bm_stereo_settings *settings, vec guide, vec previous_guide)
+{
+    vec edge = min_u8(abs_s8(sub_8(guide, previous_guide)), splat_8(255 / BM_JUMP_RELIEF));
+    vec relief = mul_16(edge, splat_16(BM_JUMP_RELIEF));
+    return max_u8(subs_u8(splat_8(settings->jump_penalty), relief),
+                  splat_8(settings->least_jump_penalty));
+}
+
+typedef struct step {
+    uint8_t *path, *added;
+    const uint8_t *costs;
+    vec step_penalty, least, after_jump, new_least;
+} step;
+
+/* The label at byte `at`, from the path's last costs for it and for the better of its neighbours.
+ */
+PRIMITIVE void step_label(step *step, ptrdiff_t at, vec own, vec neighbour, enum use use)
+{
+    vec best = min_u8(min_u8(own, step->after_jump), add_8(neighbour, step->step_penalty));
+    vec added = sub_8(best, step->least);
+    vec cost = add_8(added, load(step->costs + at));
+    step->new_least = min_u8(step->new_least, cost);
+    store(step->path + at, cost);
+    if (use == ADD)
+        added = add_8(added, load(step->added + at));
+    if (use == ADD_SATURATING)
+        added = adds_u8(added, load(step->added + at));
+    if (use != IN_APRON)
+        store(step->added + at, added);
+}
+
+/* A label at the end of a run stands in for its own missing neighbour. */
+PRIMITIVE void step_runs(step *step, const int *run_ends, int run_count, enum use use)
+{
+    ptrdiff_t at = 0;
+    for (int run = 0; run < run_count; run++) {
+        ptrdiff_t last = (ptrdiff_t)(run_ends[run] - 1) * BM_LINE;
+        vec own = load(step->path + at);
+        vec below = own;
+        for (; at < last; at += BM_LINE) {
+            vec above = load(step->path + at + BM_LINE);
+            step_label(step, at, own, min_u8(below, above), use);
+            below = own;
+            own = above;
+        }
+        step_label(step, at, own, below, use);
+        at += BM_LINE;
+    }
+}
+
+PRIMITIVE void step_line(path *path, int line, int direction, enum use use)
+{
+    const sweep *sweep = path->sweep;
+    const bm_tile *tile = sweep->tile;
+    const bm_stereo_settings *settings = &tile->level->settings;
+    const uint8_t *guide = line_of(sweep->guide, line);
+    /* The first step has no line before it, and so no edge. */
+    const uint8_t *previous =
+        line_of(sweep->guide, bm_clamp(line - direction, 0, sweep->length - 1));
+    int inner = use == IN_APRON ? 0 : line - BM_SGM_APRON;
+    for (int v = 0; v < LINE_VECS; v++) {
+        int lane = v * VEC_BYTES;
+        vec jump = jump_penalties(settings, load(guide + lane), load(previous + lane));
+        step step = {.path = tile->path + lane,
+                     .added = tile->added[sweep->axis] + inner * tile->volume_step + lane,
+                     .costs = tile->costs[sweep->axis] + line * tile->volume_step + lane,
+                     .step_penalty = splat_8(settings->step_penalty[sweep->axis]),
+                     .least = path->least[v],
+                     .after_jump = add_8(path->least[v], jump),
+                     .new_least = splat_8(255)};
+        step_runs(&step, tile->run_ends, tile->run_count, use);
+        path->least[v] = step.new_least;
+    }
+}
+
+static void advance(path *path, int line, int direction)
+{
+    const sweep *sweep = path->sweep;
+    if (line < BM_SGM_APRON || line >= sweep->length - BM_SGM_APRON)
+        step_line(path, line, direction, IN_APRON);
+    else if (sweep->axis == BM_ALONG_COLUMNS)
+        step_line(path, line, direction, ADD_SATURATING);
+    else if (direction > 0)
+        step_line(path, line, direction, STORE);
+    else
+        step_line(path, line, direction, ADD);
+}
+
+static void finish_costs(const sweep *sweep, int line)
+{
+    const bm_tile *tile = sweep->tile;
+    uint8_t *costs = tile->costs[sweep->axis] + bm_max(line, 0) * tile->volume_step;
+    if (tile->level->settings.window == 3) {
+        small_window_costs(sweep, line, costs);
+    } else if (line >= 0 && tile->level->prior_penalty) {
+        for (int at = 0; at < tile->label_count * BM_LINE; at += VEC_BYTES) {
+            vec prior = load(line_of(sweep->prior, line) + at % BM_LINE);
+            store(costs + at,
+                  with_prior_penalty(load(costs + at), splat_32(tile->label_bytes[at / BM_LINE]),
+                                     sub_8(prior, splat_8(BM_PRIOR_TOLERANCE)),
+                                     splat_8(tile->level->prior_penalty)));
+        }
+    }
+}
+
+/* Costs are made just before the forward path needs them, and the winners of a row are picked as
+ * soon as the last path has passed it, each while the line is in the first-level cache. */
+static void run_sweep(const bm_tile *tile, int axis)
+{
+    sweep sweep = stage_sweep(tile, axis);
+    int inner_end = sweep.length - BM_SGM_APRON;
+    path forward = start_path(&sweep, 0);
+    for (int line = -2; line < sweep.length; line++) {
+        if (axis == BM_ALONG_COLUMNS)
+            prefetch_next_tile(tile, line - BM_SGM_APRON);
+        finish_costs(&sweep, line);
+        if (line >= 0 && line < inner_end)
+            advance(&forward, line, 1);
+    }
+    path backward = start_path(&sweep, sweep.length - 1);
+    for (int line = sweep.length - 1; line >= BM_SGM_APRON; line--) {
+        advance(&backward, line, -1);
+        int row = line - BM_SGM_APRON;
+        if (axis == BM_ALONG_COLUMNS && line < inner_end)
+            select_winners(tile, row, tile->costs[axis] + line * tile->volume_step,
+                           tile->added[axis] + row * tile->volume_step);
+    }
+}
+
+void BM_PER_ISA(bm_stereo_sgm)(const bm_stereo_level *level, int index, void *scratch)
+{
+    int across = bm_divide_up(level->width, BM_SGM_TILE);
+    bm_tile tile = {
+        .level = level, .x = index % across * BM_SGM_TILE, .y = index / across * BM_SGM_TILE};
+    tile.width = bm_min(BM_SGM_TILE, level->width - tile.x);
+    tile.height = bm_min(BM_SGM_TILE, level->height - tile.y);
+    bm_layout layout = {(uintptr_t)scratch, 0};
+    bm_take_tile_buffers(&tile, &layout);
+    choose_labels(&tile);
+    bm_take_tile_volumes(&tile, &layout);
+
+    if (level->settings.window != 3)
+        large_window_costs(&tile);
+    run_sweep(&tile, BM_ALONG_ROWS);
+    for (int k = 0; k < tile.label_count; k++)
+        transpose(tile.added[BM_ALONG_COLUMNS] + k * BM_LINE, tile.volume_step,
+                  tile.added[BM_ALONG_ROWS] + k * BM_LINE, tile.volume_step, BM_LINE, tile.height);
+    run_sweep(&tile, BM_ALONG_COLUMNS);
+    write_winners(&tile);
+}

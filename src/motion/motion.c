@@ -1,0 +1,47 @@
+/* The public entry to motion estimation. */
+#include "base/clock.h"
+#include "kernels/isa.h"
+#include "motion/pipeline.h"
+
+static bmatch_status check_extra(bmatch_context *context, bmatch_extra extra, const char *name,
+                                 int format, const bmatch_plane *like)
+{
+    const bmatch_plane *plane = bm_extra(context, extra);
+    return plane ? bm_check_plane(context, plane, name, format, like->width, like->height)
+                 : BMATCH_OK;
+}
+
+bmatch_status bm_check_motion_planes(bmatch_context *context, const bmatch_plane *a,
+                                     const bmatch_plane *b, const bmatch_plane *vectors, int block)
+{
+    static const char *const names[] = {"frame A", "frame B"};
+    BM_TRY(bm_check_pair(context, a, b, names));
+    BM_TRY(bm_check_plane(context, vectors, "the plane of block vectors", BMATCH_F32X2,
+                          bm_divide_up(a->width, block), bm_divide_up(a->height, block)));
+    BM_TRY(
+        check_extra(context, BMATCH_BLOCK_COSTS, "the plane of block costs", BMATCH_U32, vectors));
+    BM_TRY(check_extra(context, BMATCH_FLOW, "the flow", BMATCH_F32X2, a));
+    return check_extra(context, BMATCH_PREDICTED, "the predicted frame", a->format, a);
+}
+
+bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
+                            const bmatch_plane *vectors)
+{
+    double start = bm_now_ms();
+    bm_begin_job(context);
+    BM_TRY(bm_check_motion_planes(context, a, b, vectors, context->resolved.block));
+    BM_TRY(bm_resolve_isa(context));
+
+    bm_motion_job job;
+    bm_plan_motion(context, &job, a, b, vectors);
+    bm_work work = {.cpu_ms = bm_motion_cpu_ms(&job) / context->resolved.threads,
+                    .device_planes = bm_any_on_device(context, a, b, vectors, BMATCH_BLOCK_COSTS,
+                                                      BMATCH_PREDICTED),
+                    .on_cpu = bm_motion_on_cpu,
+                    .on_gpu = bm_motion_on_gpu,
+                    .job = &job};
+    BM_TRY(bm_run_on_backend(context, &work));
+    context->last_job = BMATCH_MOTION;
+    context->figures[BMATCH_MATCH_MS] = bm_now_ms() - start;
+    return BMATCH_OK;
+}

@@ -1,0 +1,116 @@
+/* The order of the steps. */
+#include "motion/pipeline.h"
+
+/* The work on one level of nodes. */
+typedef struct effort {
+    int passes;
+    int reach; /* of the first pass's scan, which finds objects too small for the level above */
+} effort;
+
+/* By level; the last entry serves all coarser ones. A level has a quarter of the nodes below it. */
+enum { EFFORTS = 5, MOST_PASSES = 3 };
+static const effort guide_efforts[EFFORTS] = {{0, 0}, {1, 0}, {1, 1}, {2, 3}, {3, 6}};
+static const effort flow_efforts[EFFORTS] = {{1, 0}, {2, 0}, {3, 1}, {3, 6}, {3, 6}};
+
+/* By pass. Far neighbours carry a good vector across flat or misled areas. */
+static const int neighbour_distances[MOST_PASSES] = {2, 5, 1};
+
+typedef struct run {
+    bm_motion_job *job;
+    const bm_motion_stages *stages;
+    void *backend;
+} run;
+
+static void run_step(const run *run, bm_motion_step step)
+{
+    run->stages->run(run->backend, run->job, &step);
+}
+
+static void measure_depth(const run *run)
+{
+    bm_range samples = {UINT16_MAX, 0};
+    for (int frame = 0; frame < 2; frame++)
+        if (run->job->frames[frame].format == BMATCH_U16)
+            run->stages->widen_range(run->backend, &run->job->frames[frame], &samples);
+    bool mixed = run->job->frames[0].format != run->job->frames[1].format;
+    run->job->depth = bm_choose_depth(mixed ? (bm_range){0, samples.max} : samples);
+}
+
+static void build_planes(const run *run)
+{
+    for (int level = 0; level <= run->job->top; level++) {
+        run_step(run, (bm_motion_step){.stage = level ? BM_STAGE_SHRINK : BM_STAGE_LOAD,
+                                       .level = level});
+        if (run->job->levels[level].texture[0].width)
+            run_step(run, (bm_motion_step){.stage = BM_STAGE_TEXTURE, .level = level});
+    }
+    if (run->job->prefilter == BM_SOBEL)
+        run_step(run, (bm_motion_step){.stage = BM_STAGE_SOBEL});
+}
+
+static bm_motion_step node_step(const bm_motion_job *job, bm_grid from, int level, int spacing,
+                                int pass)
+{
+    bm_motion_step step = {.stage = BM_STAGE_NODES,
+                           .level = level,
+                           .from = from,
+                           .to = bm_level_grid(job, level, spacing),
+                           .from_coarser = pass == 0,
+                           .distance = neighbour_distances[pass],
+                           .tries_blocks = level == 0 && pass == 0};
+    step.to.nodes = job->node_buffers[from.nodes == job->node_buffers[0]];
+    return step;
+}
+
+/* Searches nodes from the top level down to `finest`, and returns the last grid. */
+static bm_grid search_nodes(const run *run, const effort *efforts, int finest, int spacing)
+{
+    const bm_motion_job *job = run->job;
+    const bool needs_brightness = finest > 0 && job->prefilter == BM_LUMA && !job->raw;
+    bm_grid grid = {0};
+    for (int level = job->top; level >= finest; level--) {
+        effort effort = efforts[bm_min(level, EFFORTS - 1)];
+        for (int pass = 0; pass < effort.passes; pass++) {
+            bm_motion_step step = node_step(job, grid, level, spacing, pass);
+            if (pass == 0)
+                step.reach = level == job->top ? job->levels[level].radius : effort.reach;
+            step.measures_brightness = needs_brightness && level == finest;
+            run_step(run, step);
+            grid = step.to;
+        }
+    }
+    return grid;
+}
+
+static void search_blocks(const run *run)
+{
+    if (run->job->search == BM_FULL) {
+        run_step(run, (bm_motion_step){.stage = BM_STAGE_FULL});
+    } else {
+        int level = bm_guide_level(run->job);
+        bm_grid guide = search_nodes(run, guide_efforts, level, bm_guide_spacing(run->job));
+        run_step(run, (bm_motion_step){.stage = BM_STAGE_BLOCKS, .level = level, .from = guide});
+    }
+    run_step(run, (bm_motion_step){.stage = BM_STAGE_FINISH});
+}
+
+static void compute_flow(const run *run)
+{
+    if (!run->job->raw) {
+        bm_grid nodes = search_nodes(run, flow_efforts, 0, BM_FLOW_SPACING);
+        run_step(run, (bm_motion_step){.stage = BM_STAGE_ASSIGN, .from = nodes});
+    }
+    run_step(run, (bm_motion_step){.stage = BM_STAGE_FLOW});
+}
+
+void bm_run_motion(bm_motion_job *job, const bm_motion_stages *stages, void *backend)
+{
+    const run run = {job, stages, backend};
+    measure_depth(&run);
+    build_planes(&run);
+    search_blocks(&run);
+    if (job->predicted.data)
+        run_step(&run, (bm_motion_step){.stage = BM_STAGE_PREDICT});
+    if (job->flow.data)
+        compute_flow(&run);
+}

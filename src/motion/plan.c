@@ -1,0 +1,135 @@
+/* From options and planes to a job: its defaults, its pyramid and its buffers. */
+#include "kernels/motion.h"
+#include "motion/pipeline.h"
+
+enum {
+    FULL_RADIUS = 16,
+    LEAST_FAST_RADIUS = 48,
+    LEAST_LEVEL_SIDE = 12,
+    MOST_TOP_RADIUS = 32, /* the top level is scanned whole, so thin frames shrink further */
+    WINDOW_PAD = 24,      /* for a node or a cell out of view, or beyond a block for its strips */
+    NODE_MARGIN = 2,      /* the reach of a texture word; coarse levels have no pixels to spare */
+    LEAST_SHADES = 32
+};
+
+static int top_level(const bm_motion_job *job)
+{
+    int top = 1;
+    while (top < BM_MAX_LEVELS - 1 &&
+           (bm_at_level(bm_min(job->width, job->height), top + 1) >= LEAST_LEVEL_SIDE ||
+            bm_at_level(job->radius, top) > MOST_TOP_RADIUS))
+        top++;
+    return top;
+}
+
+static bool wants_field(const bm_motion_job *job) { return job->flow.data && !job->raw; }
+
+static void resolve_options(bm_options *options, int longer_side)
+{
+    if (options->prefilter == BM_AUTO)
+        options->prefilter = BM_LUMA;
+    if (options->radius == BM_AUTO && options->search == BM_FULL)
+        options->radius = FULL_RADIUS;
+    if (options->radius == BM_AUTO)
+        options->radius = bm_clamp(longer_side / 4, LEAST_FAST_RADIUS, BM_MAX_RADIUS);
+    if (options->raw)
+        options->subpixel_bits = 0;
+}
+
+void bm_plan_motion(bmatch_context *context, bm_motion_job *job, const bmatch_plane *a,
+                    const bmatch_plane *b, const bmatch_plane *vectors)
+{
+    bm_options *options = &context->resolved;
+    resolve_options(options, bm_max(a->width, a->height));
+    *job = (bm_motion_job){.frames = {*a, *b},
+                           .vectors = *vectors,
+                           .costs = context->extras[BMATCH_BLOCK_COSTS],
+                           .flow = context->extras[BMATCH_FLOW],
+                           .predicted = context->extras[BMATCH_PREDICTED],
+                           .width = a->width,
+                           .height = a->height,
+                           .search = options->search,
+                           .cost = options->cost,
+                           .prefilter = options->prefilter,
+                           .raw = options->raw,
+                           .block = options->block,
+                           .radius = options->radius,
+                           .subpixel_bits = options->subpixel_bits};
+    if (job->search == BM_FAST || wants_field(job))
+        job->top = top_level(job);
+}
+
+/* The top eight bits in use, so that a frame widened from 8 bits matches as it did. A faint
+ * signal on a high floor, as from a thermal camera, would be lost so, and is stretched instead. */
+bm_depth bm_choose_depth(bm_range samples)
+{
+    int shift = bm_shift_into_byte(samples.max);
+    if (shift == 0 || (samples.max - samples.min) >> shift >= LEAST_SHADES)
+        return (bm_depth){0, shift};
+    return (bm_depth){samples.min, bm_shift_into_byte(samples.max - samples.min)};
+}
+
+bm_grid bm_level_grid(const bm_motion_job *job, int level, int spacing)
+{
+    int width = bm_at_level(job->width, level);
+    int height = bm_at_level(job->height, level);
+    return (bm_grid){
+        NULL,   bm_divide_up(width, spacing), bm_divide_up(height, spacing), spacing, width,
+        height, level <= 1 ? NODE_MARGIN : 0};
+}
+
+int bm_guide_level(const bm_motion_job *job) { return job->block < 16 ? 1 : bm_min(job->top, 2); }
+
+int bm_guide_spacing(const bm_motion_job *job) { return job->block < 16 ? 4 : 8; }
+
+static void take_pair(bm_layout *layout, bmatch_plane pair[2], int format, const bm_motion_job *job,
+                      int level, int pad)
+{
+    for (int frame = 0; frame < 2; frame++)
+        pair[frame] = bm_take_plane(layout, format, bm_at_level(job->width, level),
+                                    bm_at_level(job->height, level), pad, pad);
+}
+
+static void lay_out_levels(bm_motion_job *job, bm_layout *layout)
+{
+    int block_pad = job->search == BM_FULL ? BM_FULL_PAD : job->block + WINDOW_PAD;
+    for (int i = 0; i <= job->top; i++) {
+        bm_level *level = &job->levels[i];
+        bool blocks_match_texture = i == 0 && job->prefilter == BM_TEXTURE;
+        bool guides = job->search == BM_FAST && i >= bm_guide_level(job);
+        level->radius = bm_at_level(job->radius, i);
+        level->luma_pad = i == 0 ? block_pad : WINDOW_PAD;
+        level->texture_pad = blocks_match_texture ? block_pad : WINDOW_PAD;
+        take_pair(layout, level->luma, BMATCH_U8, job, i, level->luma_pad);
+        if (guides || blocks_match_texture || wants_field(job))
+            take_pair(layout, level->texture, BMATCH_U32, job, i, level->texture_pad);
+    }
+}
+
+static void *take_cells(bm_layout *layout, bm_grid grid, size_t size)
+{
+    return bm_take(layout, (uint64_t)grid.columns * (uint64_t)grid.rows * size);
+}
+
+void bm_lay_out_motion(void *motion_job, bm_layout *layout)
+{
+    bm_motion_job *job = motion_job;
+    lay_out_levels(job, layout);
+    const bm_level *finest = &job->levels[0];
+    for (int i = 0; i < 2; i++)
+        job->features[i] = job->prefilter == BM_TEXTURE ? finest->texture[i] : finest->luma[i];
+    if (job->prefilter == BM_SOBEL)
+        take_pair(layout, job->features, BMATCH_U8, job, 0, finest->luma_pad);
+
+    bm_grid most = wants_field(job)
+                       ? bm_level_grid(job, 0, BM_FLOW_SPACING)
+                       : bm_level_grid(job, bm_guide_level(job), bm_guide_spacing(job));
+    for (int i = 0; i < 2 && job->top > 0; i++)
+        job->node_buffers[i] = take_cells(layout, most, sizeof(bm_node));
+    job->whole = bm_level_grid(job, 0, job->block);
+    job->whole.nodes = take_cells(layout, job->whole, sizeof(bm_node));
+    job->blocks = take_cells(layout, job->whole, sizeof(bm_block));
+    if (wants_field(job))
+        job->field =
+            bm_take_plane(layout, BMATCH_U32, job->width, job->height, BM_FIELD_PAD, BM_FIELD_PAD);
+}

@@ -1,0 +1,134 @@
+/* From options to settings, and from settings to levels. */
+#include "stereo/pipeline.h"
+
+enum {
+    /* At smoothness 1. Floors and roads change their disparity from row to row, so a step along a
+     * column is cheaper than one along a row. */
+    ROW_STEP_PENALTY = 18,
+    COLUMN_STEP_PENALTY = 12,
+    JUMP_PENALTY = 80,
+    /* The top level is searched in full, and its tiles must span much of the scene. */
+    TOP_RANGE = 40,
+    TOP_SIDE = 320,
+    /* A longer range is left to the probe of a coarser level. */
+    MAX_PROBED_RANGE = 320
+};
+
+static int scaled_penalty(int penalty, int smoothness, int most)
+{
+    return bm_min((penalty * smoothness + 500) / 1000, most);
+}
+
+static bm_stereo_settings resolve_settings(bm_options *options)
+{
+    bool smooth = options->method == BM_SGM;
+    if (options->window == BM_AUTO)
+        options->window = smooth ? 3 : 9;
+    if (options->prefilter == BM_AUTO)
+        options->prefilter = smooth ? BM_TEXTURE : BM_SOBEL;
+    if (options->raw)
+        options->align = BM_ALIGN_OFF;
+    int along_rows = scaled_penalty(ROW_STEP_PENALTY, options->smoothness, BM_MAX_STEP_PENALTY);
+    return (bm_stereo_settings){
+        .method = options->method,
+        .cost = options->cost,
+        .prefilter = options->prefilter,
+        .window = options->window,
+        .raw = options->raw,
+        .no_fill = options->no_fill,
+        .step_penalty = {along_rows, scaled_penalty(COLUMN_STEP_PENALTY, options->smoothness,
+                                                    BM_MAX_STEP_PENALTY)},
+        .jump_penalty = scaled_penalty(JUMP_PENALTY, options->smoothness, BM_MAX_JUMP_PENALTY),
+        .least_jump_penalty = along_rows};
+}
+
+void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
+                        const bmatch_plane *right, const bmatch_plane *disparity)
+{
+    job->settings = resolve_settings(&context->resolved);
+    job->range = context->resolved.range;
+    /* In a mirror, the right view is a left view with the same disparities. */
+    bool mirrored = context->resolved.view == BM_RIGHT;
+    for (int i = 0; i < 2; i++) {
+        const bmatch_plane *mask = &context->extras[i ? BMATCH_RIGHT_MASK : BMATCH_LEFT_MASK];
+        job->sources[i ^ mirrored] = (bm_luma_source){
+            .image = i ? *right : *left, .mask = *mask, .mirrored = mirrored, .masked = mask->data};
+    }
+    job->disparity = *disparity;
+    job->confidence = context->extras[BMATCH_CONFIDENCE];
+    job->pixel_state = context->extras[BMATCH_PIXEL_STATE];
+    job->set_up = false;
+    job->matched_pixels = 0;
+}
+
+/* As many as leave every value well under BM_REJECTED. */
+static int fraction_bits(bm_range range)
+{
+    int bits = BM_MAX_FRACTION_BITS;
+    while (bits > 0 && (bm_range_length(range) + 1) << bits > BM_REJECTED)
+        bits--;
+    return bits;
+}
+
+/* The more pixels a level has, the less of the scene its windows see, and the more it leans on the
+ * coarser level. With more than 8, a path's cost would not fit its byte. */
+static int prior_penalty(int width, int height)
+{
+    static const int by_doubling[] = {0, 1, 2, 4, 6, 8}; /* from a quarter of a megapixel on */
+    int doublings = 0;
+    while (doublings + 1 < BM_COUNT(by_doubling) && width * height >> (18 + doublings) > 0)
+        doublings++;
+    return by_doubling[doublings];
+}
+
+void bm_plan_stereo_levels(bm_stereo_job *job)
+{
+    int width = job->sources[0].image.width;
+    int height = job->sources[0].image.height;
+    bm_range range = job->range;
+    bool top = false;
+    for (job->level_count = 0; !top; job->level_count++) {
+        bm_stereo_level *level = &job->levels[job->level_count];
+        top = job->settings.raw || job->settings.method == BM_BLOCK ||
+              (bm_range_length(range) <= TOP_RANGE && bm_max(width, height) <= TOP_SIDE);
+        *level =
+            (bm_stereo_level){.settings = job->settings,
+                              .width = width,
+                              .height = height,
+                              .finest = job->level_count == 0,
+                              .prior_penalty = top ? 0 : prior_penalty(width, height),
+                              .matched = {.range = range, .fraction_bits = fraction_bits(range)}};
+        for (int i = 0; i < 2; i++) {
+            const bm_luma_source *finest = &job->sources[i];
+            level->views[i].prefilter = job->settings.prefilter;
+            level->views[i].source = level->finest
+                                         ? *finest
+                                         : (bm_luma_source){.masked = finest->masked,
+                                                            .gain = finest->gain,
+                                                            .luma_shift = finest->luma_shift};
+        }
+        width = (width + 1) / 2;
+        height = (height + 1) / 2;
+        range = (bm_range){range.min >> 1, (range.max + 1) >> 1};
+    }
+}
+
+bool bm_stereo_probe_cells(const bm_stereo_job *job, int level, int *across, int *down)
+{
+    *across = bm_divide_up(job->levels[level].width, BM_CELL_WIDTH);
+    *down = bm_divide_up(job->levels[level].height, BM_CELL_HEIGHT);
+    return level + 1 < job->level_count &&
+           bm_range_length(job->levels[level].matched.range) <= MAX_PROBED_RANGE;
+}
+
+void bm_link_stereo_levels(bm_stereo_job *job)
+{
+    for (int i = 0; i + 1 < job->level_count; i++) {
+        bm_stereo_level *level = &job->levels[i];
+        bm_stereo_level *coarser = &job->levels[i + 1];
+        level->coarser = coarser->matched;
+        level->coarser.values = coarser->maps[0];
+        for (int view = 0; view < 2; view++)
+            coarser->views[view].source.image = level->views[view].half;
+    }
+}

@@ -1,0 +1,60 @@
+/* The public entry to stereo matching. */
+#include "base/clock.h"
+#include "kernels/isa.h"
+#include "stereo/pipeline.h"
+
+bmatch_status bm_check_stereo_planes(bmatch_context *context, const bmatch_plane *left,
+                                     const bmatch_plane *right, const bmatch_plane *disparity)
+{
+    static const char *const views[] = {"the left view", "the right view"};
+    static const char *const extras[] = {"the left mask", "the right mask", "the confidence map",
+                                         "the map of pixel states"};
+    BM_TRY(bm_check_pair(context, left, right, views));
+    for (bmatch_extra extra = BMATCH_LEFT_MASK; extra <= BMATCH_PIXEL_STATE; extra++)
+        if (bm_extra(context, extra))
+            BM_TRY(bm_check_plane(context, bm_extra(context, extra), extras[extra], BMATCH_U8,
+                                  left->width, left->height));
+    return bm_check_plane(context, disparity, "the disparity map", BMATCH_F32, left->width,
+                          left->height);
+}
+
+/* Roughly, on one core with 256-bit vectors. Only the choice of back end depends on it. */
+static double estimate_cpu_ms(const bm_stereo_job *job)
+{
+    const bm_stereo_settings *settings = &job->settings;
+    const bmatch_plane *image = &job->sources[0].image;
+    double length = job->range.min == BM_AUTO ? image->width / 8.0 : bm_range_length(job->range);
+    double ns_per_disparity = settings->method == BM_SGM   ? (settings->window == 3 ? 0.6 : 1.3)
+                              : bm_block_is_wide(settings) ? 0.35
+                                                           : 0.15;
+    if (settings->method == BM_SGM && !settings->raw && length > 40)
+        length = 40;
+    return (8 + length * ns_per_disparity) * image->width * image->height * 1e-6;
+}
+
+bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
+                            const bmatch_plane *right, const bmatch_plane *disparity)
+{
+    double start = bm_now_ms();
+    bm_begin_job(context);
+    BM_TRY(bm_check_stereo_planes(context, left, right, disparity));
+    BM_TRY(bm_resolve_isa(context));
+
+    bm_stereo_job job;
+    bm_open_stereo_job(context, &job, left, right, disparity);
+    bm_work work = {.cpu_ms = estimate_cpu_ms(&job) / context->resolved.threads,
+                    .device_planes = bm_any_on_device(context, left, right, disparity,
+                                                      BMATCH_LEFT_MASK, BMATCH_PIXEL_STATE),
+                    .on_cpu = bm_stereo_on_cpu,
+                    .on_gpu = bm_stereo_on_gpu,
+                    .job = &job};
+    BM_TRY(bm_run_on_backend(context, &work));
+    context->resolved.range = job.range;
+    context->last_job = BMATCH_STEREO;
+    context->figures[BMATCH_RANGE_MIN] = job.range.min;
+    context->figures[BMATCH_RANGE_MAX] = job.range.max;
+    context->figures[BMATCH_MATCHED_SHARE] =
+        job.matched_pixels / ((double)left->width * left->height);
+    context->figures[BMATCH_MATCH_MS] = bm_now_ms() - start;
+    return BMATCH_OK;
+}

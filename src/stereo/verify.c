@@ -1,0 +1,51 @@
+/* Compares a disparity map with the float path's. */
+#include <math.h>
+
+#include "base/clock.h"
+#include "reference/stereo.h"
+#include "stereo/setup.h"
+
+/* The set-up is the job's description, so both paths share it; the match's report stays. */
+static bmatch_status repeat_setup(bmatch_context *context, bm_stereo_job *job)
+{
+    int warning_count = context->warning_count;
+    context->warning_count = BM_MAX_WARNINGS;
+    bmatch_status status = bm_set_up_stereo(context, job);
+    context->warning_count = warning_count;
+    return status;
+}
+
+static long count_differences(const bmatch_plane *result, const float *expected)
+{
+    long differences = 0;
+    for (int y = 0; y < result->height; y++) {
+        const float *row = BM_ROW(const float, result, y);
+        for (int x = 0; x < result->width; x++, expected++)
+            differences += isnan(*expected) ? !isnan(row[x]) : row[x] != *expected;
+    }
+    return differences;
+}
+
+bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *left,
+                                   const bmatch_plane *right, const bmatch_plane *result)
+{
+    if (context->last_job != BMATCH_STEREO)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "there is no stereo match to verify; call bmatch_stereo first");
+    BM_TRY(bm_check_stereo_planes(context, left, right, result));
+    if (bm_any_on_device(context, left, right, result, BMATCH_LEFT_MASK, BMATCH_RIGHT_MASK))
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "the float path needs its planes in host memory");
+
+    double start = bm_now_ms();
+    bm_stereo_job job;
+    bm_open_stereo_job(context, &job, left, right, result);
+    BM_TRY(repeat_setup(context, &job));
+    bm_plan_stereo_levels(&job);
+    const float *expected;
+    BM_TRY(bm_reference_stereo(context, job.levels, job.level_count, &expected));
+    context->figures[BMATCH_VERIFY_MS] = bm_now_ms() - start;
+    context->figures[BMATCH_VERIFY_COMPARED] = (double)left->width * left->height;
+    context->figures[BMATCH_VERIFY_DIFFERENCES] = (double)count_differences(result, expected);
+    return BMATCH_OK;
+}
