@@ -1,0 +1,121 @@
+/* The stages ASSIGN, with a thread block for each cell, and FLOW. Both have a thread per pixel. */
+#include "cuda/motion_job.h"
+#include "cuda/motion_samples.h"
+#include "kernels/motion_pixels.h"
+
+enum {
+    THREADS = BM_CELL * BM_CELL,
+    SIDE = BM_CELL + 2 * BM_CELL_APRON,
+    THREAD_WORDS = SIDE * SIDE / THREADS
+};
+
+/* A byte for each pixel of a cell and its apron. A warp reads four rows, all in different banks. */
+typedef uint8_t staged_bytes[SIDE][SIDE];
+
+/* Has the thread block fill `to` with value(x, y). */
+template <typename VALUE> BM_DEVICE void stage(staged_bytes &to, VALUE value)
+{
+    sync_block();
+    BM_UNROLL
+    for (int i = 0; i < THREAD_WORDS; i++) {
+        int index = thread_in_block() + i * THREADS;
+        to[index / SIDE][index % SIDE] = (uint8_t)value(index % SIDE, index / SIDE);
+    }
+    sync_block();
+}
+
+BM_DEVICE int staged_at(const staged_bytes &staged, bm_vector offset)
+{
+    return staged[BM_CELL_APRON + thread_y() + offset.y][BM_CELL_APRON + thread_x() + offset.x];
+}
+
+BM_DEVICE void stage_costs(staged_bytes &to, const bm_level &level, bm_area area, bm_vector v)
+{
+    const bm_position at = bm_displace(&level.texture[1], area, v);
+    stage(to, [&](int x, int y) {
+        uint32_t own = texture_at(level.texture[0], area.x + x, area.y + y);
+        uint32_t other = sample_texture(level.texture[1], at, x, y);
+        return min_u32(vabsdiff4_add(own, other, 0), BM_PIXEL_COST_LIMIT);
+    });
+}
+
+BM_SHARING int find_winner(const bm_level &level, const bm_vector *candidates, int count)
+{
+    BM_BLOCK_SHARED staged_bytes staged;
+    const bm_area area = {block_x() * BM_CELL - BM_CELL_APRON, block_y() * BM_CELL - BM_CELL_APRON,
+                          SIDE, SIDE};
+    stage(staged, [&](int x, int y) {
+        return BM_ROW(const uint8_t, &level.luma[0], area.y + y)[area.x + x];
+    });
+    int weights[BM_TAPS];
+    BM_UNROLL
+    for (int tap = 0; tap < BM_TAPS; tap++)
+        weights[tap] =
+            bm_tap_weight(staged_at(staged, {0, 0}), staged_at(staged, bm_tap_offset(tap)));
+
+    int least = INT32_MAX; /* a score, and below it the candidate */
+    for (int i = 0; i < count; i++) {
+        stage_costs(staged, level, area, candidates[i]);
+        int score = 0;
+        BM_UNROLL
+        for (int tap = 0; tap < BM_TAPS; tap++)
+            score += weights[tap] * staged_at(staged, bm_tap_offset(tap));
+        least = bm_min(least, score * BM_MOST_CANDIDATES + i);
+    }
+    return least % BM_MOST_CANDIDATES;
+}
+
+BM_KERNEL(motion_assign, THREADS, bm_gpu_step, given)
+{
+    BM_BLOCK_SHARED bm_vector candidates[BM_MOST_CANDIDATES];
+    BM_BLOCK_SHARED int count;
+    const bm_grid *nodes = &given.step.from;
+    if (thread_in_block() == 0)
+        count = bm_list_candidates(candidates, nodes, block_x(), block_y());
+    sync_block();
+    const int winner = count > 1 ? find_winner(given.job.levels[0], candidates, count) : 0;
+    const bm_node own = bm_node_at(nodes, grid_x() / BM_FLOW_SPACING, grid_y() / BM_FLOW_SPACING);
+    const bm_vector v = bm_settle_pixel(bm_vector_of(own.x, own.y), candidates[winner]);
+    BM_ROW(uint32_t, &given.job.field, grid_y())
+    [grid_x()] = prmt((uint32_t)v.x, (uint32_t)v.y, 0x5410);
+}
+
+enum {
+    FIELD_COLUMNS = WARP + 2 * BM_FIELD_PAD,
+    FIELD_ROWS = BM_PLANE_THREADS / WARP + 2 * BM_FIELD_PAD
+};
+
+/* Stages the thread block's part of the field, with the edges repeated, and returns the x of this
+ * thread's pixel. */
+BM_SHARING const int16_t *stage_field(const bmatch_plane &field)
+{
+    BM_BLOCK_SHARED int16_t staged[FIELD_ROWS * FIELD_COLUMNS][2];
+    const int left = block_x() * WARP - BM_FIELD_PAD;
+    const int top = block_y() * threads_y() - BM_FIELD_PAD;
+    for (int i = thread_in_block(); i < FIELD_ROWS * FIELD_COLUMNS; i += BM_PLANE_THREADS) {
+        int x = bm_clamp(left + i % FIELD_COLUMNS, 0, field.width - 1);
+        int y = bm_clamp(top + i / FIELD_COLUMNS, 0, field.height - 1);
+        uint32_t word = BM_ROW(const uint32_t, &field, y)[x];
+        staged[i][0] = (int16_t)word;
+        staged[i][1] = (int16_t)(word >> 16);
+    }
+    sync_block();
+    return staged[(thread_y() + BM_FIELD_PAD) * FIELD_COLUMNS + thread_x() + BM_FIELD_PAD];
+}
+
+BM_KERNEL(motion_flow, BM_PLANE_THREADS, bm_gpu_step, given)
+{
+    const bm_motion_job *job = &given.job;
+    const int16_t *own = job->raw ? nullptr : stage_field(job->field);
+    if (grid_x() >= job->width || grid_y() >= job->height)
+        return;
+    float *to = BM_ROW(float, &job->flow, grid_y()) + 2 * grid_x();
+    if (job->raw) {
+        bm_vector v = bm_block_vector(job, grid_x(), grid_y());
+        to[0] = (float)v.x / BM_PIXEL;
+        to[1] = (float)v.y / BM_PIXEL;
+    } else {
+        to[0] = bm_flow_sample(own, 2 * FIELD_COLUMNS);
+        to[1] = bm_flow_sample(own + 1, 2 * FIELD_COLUMNS);
+    }
+}
