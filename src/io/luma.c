@@ -1,0 +1,69 @@
+#include "io/luma.h"
+
+#include <string.h>
+
+#include "base/plane.h"
+
+/* BT.601's 0.299, 0.587 and 0.114 in 15 bits. They sum to 1, so grey stays what it is, and they
+ * give the same values as OpenCV's cvtColor. */
+enum { RED_WEIGHT = 9798, GREEN_WEIGHT = 19235, BLUE_WEIGHT = 3735, WEIGHT_BITS = 15 };
+
+BM_ALWAYS_INLINE uint32_t sample_at(const void *samples, int index, int size)
+{
+    return size == 1 ? ((const uint8_t *)samples)[index] : ((const uint16_t *)samples)[index];
+}
+
+BM_ALWAYS_INLINE void convert(const void *restrict samples, int count, void *restrict luma,
+                              int size, int channels, bool colour)
+{
+    for (int x = 0; x < count; x++) {
+        uint32_t value = sample_at(samples, x * channels, size);
+        if (colour) {
+            value = RED_WEIGHT * value + GREEN_WEIGHT * sample_at(samples, x * channels + 1, size) +
+                    BLUE_WEIGHT * sample_at(samples, x * channels + 2, size);
+            value = (value + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
+        }
+        if (size == 1)
+            ((uint8_t *)luma)[x] = (uint8_t)value;
+        else
+            ((uint16_t *)luma)[x] = (uint16_t)value;
+    }
+}
+
+void io_convert_to_luma(const io_raster *raster, const void *samples, int count, void *luma)
+{
+    if (raster->channels == 1)
+        memcpy(luma, samples, (size_t)count * (size_t)raster->sample_size);
+    else if (raster->sample_size == 2)
+        convert(samples, count, luma, 2, raster->channels, raster->colour);
+    else if (raster->colour && raster->channels == 3)
+        convert(samples, count, luma, 1, 3, true);
+    else if (raster->colour && raster->channels == 4)
+        convert(samples, count, luma, 1, 4, true);
+    else
+        convert(samples, count, luma, 1, raster->channels, raster->colour);
+}
+
+void io_convert_to_rgb(const io_raster *raster, const void *samples, int count, int shift,
+                       uint8_t *rgb)
+{
+    int size = raster->sample_size, channels = raster->channels;
+    if (size == 1 && channels == 3) {
+        memcpy(rgb, samples, 3 * (size_t)count);
+        return;
+    }
+    for (int x = 0; x < count; x++)
+        for (int c = 0; c < 3; c++) {
+            uint32_t value = sample_at(samples, x * channels + c, size);
+            rgb[3 * x + c] = (uint8_t)(size == 1 ? (int)value : bm_min((int)(value >> shift), 255));
+        }
+}
+
+int io_excess_bits(const bmatch_plane *luma)
+{
+    unsigned used = 0;
+    for (int y = 0; luma->format == BMATCH_U16 && y < luma->height; y++)
+        for (int x = 0; x < luma->width; x++)
+            used |= BM_ROW(uint16_t, luma, y)[x];
+    return bm_shift_into_byte((int)used);
+}

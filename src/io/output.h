@@ -1,0 +1,49 @@
+/* Output files that appear whole or not at all.
+ *
+ * A file is written unseen beside its target and renamed by the commit; missing folders are made,
+ * a symbolic link is followed, and a file that is replaced keeps its permissions. Standard output
+ * ("-"), pipes and devices are written in place, but get nothing before a flush or the commit: so
+ * threads may encode at once and commit in order. */
+#ifndef BM_IO_OUTPUT_H
+#define BM_IO_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "io/error.h"
+
+typedef struct io_output io_output;
+
+/* NULL on failure. Every output must end in a commit or a discard. */
+io_output *io_open_output(const char *path, io_error *error);
+
+/* Adds to a file that exists, in place, as to a pipe. */
+io_output *io_continue_output(const char *path, io_error *error);
+
+/* For messages: the path, or "standard output". */
+const char *io_output_name(const io_output *output);
+
+/* Buffered. After one failure every later write, and the commit, fails too. A closed pipe leaves
+ * EPIPE in error->number, unless SIGPIPE ends the process first. */
+bool io_write(io_output *output, const void *bytes, size_t size, io_error *error);
+
+/* Hands what was written to the pipe or device now. Call it after each frame of a long stream. */
+bool io_flush_output(io_output *output, io_error *error);
+
+/* Finishes all the outputs, and only if that succeeds gives them their names, first to last.
+ * Either way it frees them and leaves NULL in their places. NULL entries are skipped. */
+bool io_commit_outputs(io_output **outputs, int count, io_error *error);
+
+/* Frees the output and leaves its target as it was. NULL is allowed. */
+void io_discard_output(io_output *output);
+
+/* For the handler of a fatal signal: async-signal-safe. No output can be used afterwards. */
+void io_remove_temporary_files(void);
+
+/* Whether the path is "-", a pipe or a device, so that it is written in place. */
+bool io_is_stream(const char *path);
+
+/* Whether both paths lead to one regular file, by any links, or would once it is written. */
+bool io_same_file(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,215 @@
+#include "io/sequence/list.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "io/path.h"
+#include "io/sequence/list_header.h"
+#include "io/sequence/unicode.h"
+
+enum { MAX_LIST_SIZE = 1 << 30 };
+
+static const char separators[] = "\t;, |";
+
+typedef struct list_reader {
+    const char *name;
+    io_slice folder;
+    int inputs;
+    io_list_layout layout;
+    int64_t line_number;
+    io_list_fields fields;
+} list_reader;
+
+static const char *field_of(const list_reader *reader, int column)
+{
+    int field = reader->layout.fields[column];
+    return field == IO_NO_FIELD ? "" : reader->fields.field[field];
+}
+
+static char *path_of(const list_reader *reader, const char *name, bool from_windows)
+{
+    io_text path = {0};
+    if (*name && *name != '/')
+        io_append(&path, reader->folder.start, reader->folder.length);
+    if (from_windows)
+        io_decode_windows_path(name, &path);
+    else
+        io_append_string(&path, name);
+    return io_take_string(&path);
+}
+
+static bool names_file(const list_reader *reader, const char *name, bool from_windows)
+{
+    char *path = path_of(reader, name, from_windows);
+    bool found = path && io_exists(path);
+    free(path);
+    return found;
+}
+
+/* How much a field looks like an input: 0, 1 for its extension, or 2 for being there. */
+static int likeness(const list_reader *reader, const char *name)
+{
+    if (names_file(reader, name, false) || names_file(reader, name, true)) {
+        /* A heading such as "left" may well name a directory too. */
+        io_text inside = {0};
+        io_append_format(&inside, "%s/.", name);
+        bool directory = names_file(reader, io_string_of(&inside), false);
+        io_free_text(&inside);
+        return directory ? 0 : 2;
+    }
+    return io_has_image_extension(name);
+}
+
+static bool has_right_shape(const list_reader *reader)
+{
+    for (int i = 0; i < reader->inputs; i++)
+        if (!*field_of(reader, i))
+            return false;
+    return reader->fields.count <= reader->layout.most_fields;
+}
+
+/* Names may hold any separator, so each is tried, and the files decide. Returns the inputs'
+ * likeness, or -1 where no separator gives the right number of fields. */
+static int split_as_pair(list_reader *reader, io_slice line)
+{
+    int best = -1;
+    char chosen = ' ';
+    for (const char *separator = separators; *separator && best < 2 * reader->inputs; separator++) {
+        io_split_list_line(line, *separator, &reader->fields);
+        int score = has_right_shape(reader) ? 0 : -1;
+        for (int i = 0; score >= 0 && i < reader->inputs; i++)
+            score += likeness(reader, field_of(reader, i));
+        if (score > best) {
+            best = score;
+            chosen = *separator;
+        }
+    }
+    io_split_list_line(line, chosen, &reader->fields);
+    return best;
+}
+
+/* A blank line, a comment, or a spreadsheet's empty row. */
+static bool is_empty(list_reader *reader, io_slice line)
+{
+    for (const char *separator = separators; *separator; separator++) {
+        io_split_list_line(line, *separator, &reader->fields);
+        if (reader->fields.count == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool mentions_image(list_reader *reader, io_slice line)
+{
+    for (const char *separator = separators; *separator; separator++) {
+        io_split_list_line(line, *separator, &reader->fields);
+        for (int i = 0; i < reader->fields.count; i++)
+            if (io_has_image_extension(reader->fields.field[i]))
+                return true;
+    }
+    return false;
+}
+
+static void read_header(list_reader *reader, io_slice line)
+{
+    for (const char *separator = separators; *separator; separator++) {
+        io_split_list_line(line, *separator, &reader->fields);
+        if (io_read_list_header(&reader->fields, reader->inputs, *separator == ' ',
+                                &reader->layout))
+            return;
+    }
+}
+
+static bool add_row(const list_reader *reader, io_list *list, io_error *error)
+{
+    const char *first = field_of(reader, IO_LIST_FIRST);
+    bool row_from_windows = !names_file(reader, first, false);
+    for (int i = 0; i < IO_LIST_COLUMNS; i++) {
+        const char *name = field_of(reader, i);
+        bool from_windows =
+            i == IO_LIST_OUTPUT ? row_from_windows : !names_file(reader, name, false);
+        if (!io_add_path(&list->columns[i], path_of(reader, name, from_windows),
+                         reader->line_number))
+            return io_fail_memory(error, reader->name);
+    }
+    return true;
+}
+
+static bool read_line(list_reader *reader, io_slice line, io_list *list, io_error *error)
+{
+    if (line.length > IO_MAX_LIST_LINE)
+        return io_fail(error, reader->name, "line %" PRId64 " is longer than the limit of %d bytes",
+                       reader->line_number, IO_MAX_LIST_LINE);
+    if (is_empty(reader, line))
+        return true;
+    /* Before the first pair, a line without any image is a title or a header. */
+    if (list->columns[IO_LIST_FIRST].count == 0 && !mentions_image(reader, line) &&
+        split_as_pair(reader, line) <= 0) {
+        read_header(reader, line);
+        return true;
+    }
+    if (split_as_pair(reader, line) >= 0)
+        return add_row(reader, list, error);
+    return io_fail(error, reader->name,
+                   "line %" PRId64 " should name %s and perhaps an output, but reads '%.*s'; "
+                   "quote names that hold spaces",
+                   reader->line_number, reader->inputs == 2 ? "two images" : "an image",
+                   bm_min((int)line.length, 200), line.start);
+}
+
+static bool read_lines(list_reader *reader, const char *text, io_list *list, io_error *error)
+{
+    while (*text) {
+        io_slice line = {text, strcspn(text, "\r\n")};
+        reader->line_number++;
+        if (!read_line(reader, line, list, error))
+            return false;
+        text += line.length;
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    return list->columns[IO_LIST_FIRST].count > 0 ||
+           io_fail(error, reader->name, "the list names no images; give a pair on each line");
+}
+
+bool io_decode_list(const void *bytes, size_t size, const char *path, int inputs, io_list *list,
+                    io_error *error)
+{
+    list_reader reader = {.name = strcmp(path, "-") == 0 ? "standard input" : path,
+                          .inputs = inputs,
+                          .layout = io_plain_list_layout(inputs)};
+    bool has_folder = !io_is_stream(path) && strcmp(path, "/dev/stdin") != 0;
+    reader.folder = (io_slice){path, has_folder ? io_folder_length(path) : 0};
+    io_text text = {0};
+    io_decode_text(bytes, size, &text);
+    bool decoded;
+    if (text.failed)
+        decoded = io_fail_memory(error, reader.name);
+    else if (strlen(io_string_of(&text)) != text.size)
+        decoded = io_fail(error, reader.name, "not a text file; save the list as text or CSV");
+    else
+        decoded = read_lines(&reader, io_string_of(&text), list, error);
+    io_free_text(&text);
+    list->outputs_in_doubt = reader.layout.output_in_doubt;
+    return decoded;
+}
+
+bool io_read_list(const char *path, int inputs, io_list *list, io_error *error)
+{
+    io_input input;
+    if (!io_load_input(path, MAX_LIST_SIZE, &input, error))
+        return false;
+    bool decoded = io_decode_list(input.bytes, input.size, path, inputs, list, error);
+    io_free_input(&input);
+    return decoded;
+}
+
+void io_free_list(io_list *list)
+{
+    for (int i = 0; i < IO_LIST_COLUMNS; i++)
+        io_free_paths(&list->columns[i]);
+}
