@@ -1,0 +1,177 @@
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/run/encode.h"
+#include "cli/run/views.h"
+#include "io/writers.h"
+
+enum { DISPARITY, CONFIDENCE, STATES, DEPTH }; /* the worker's canvases */
+
+static const bmatch_plane *plane_of(const cli_worker *worker, int canvas)
+{
+    return &worker->canvases[canvas].plane;
+}
+
+static bool attach_extras(cli_worker *worker, cli_pair *pair)
+{
+    const cli_views *views = &worker->views;
+    bmatch_plane bytes = views->images[CAMERA_LEFT].luma;
+    bytes.format = BMATCH_U8;
+    bool states = cli_pair_wants(pair, CLI_STATUS) || cli_pair_wants(pair, CLI_CLOUD);
+    return cli_check_status(worker, pair,
+                            bmatch_attach(worker->context, BMATCH_LEFT_MASK, views->masks[0])) &&
+           cli_check_status(worker, pair,
+                            bmatch_attach(worker->context, BMATCH_RIGHT_MASK, views->masks[1])) &&
+           cli_attach_canvas(worker, pair, BMATCH_CONFIDENCE, cli_pair_wants(pair, CLI_CONFIDENCE),
+                             CONFIDENCE, bytes) &&
+           cli_attach_canvas(worker, pair, BMATCH_PIXEL_STATE, states, STATES, bytes);
+}
+
+static bool match_stereo(cli_worker *worker, cli_pair *pair)
+{
+    double start = bm_now_ms();
+    if (!cli_prepare_views(worker, pair) || !attach_extras(worker, pair))
+        return false;
+    pair->read_ms += bm_now_ms() - start;
+    const bmatch_plane *left = &worker->views.images[CAMERA_LEFT].luma;
+    const bmatch_plane *planes[] = {
+        left, &worker->views.images[CAMERA_RIGHT].luma,
+        cli_prepare_canvas(worker, pair, DISPARITY, BMATCH_F32, left->width, left->height)};
+    if (!planes[2] || !cli_match(worker, pair, bmatch_stereo, bmatch_verify_stereo, planes))
+        return false;
+    cli_preview_scale *scale = &worker->run->scale;
+    if (scale->pending) {
+        scale->disparity = io_choose_colour_scale(planes[2]);
+        /* A blank frame, such as videos often start with, lies at 0 all over. */
+        scale->pending = scale->disparity.low >= -1 && scale->disparity.high <= 1;
+    }
+    return true;
+}
+
+/* A lone pair may have a scale of its own; in a batch, every file must read alike. */
+static io_png_scale fit_png_scale(const bmatch_plane *disparity, cli_pair *pair, const char *name)
+{
+    io_span span = io_span_of(disparity);
+    io_png_scale scale = io_png_scale_for(span);
+    char formula[IO_SCALE_TEXT_SIZE];
+    if (!io_png_scale_fits(IO_KITTI_SCALE, span))
+        cli_warn(pair, "png-scale",
+                 "disparities from %.1f to %.1f do not fit KITTI's encoding, so in %s, %s; .pfm "
+                 "and .npy need no scale",
+                 (double)span.min, (double)span.max, name, io_png_scale_formula(scale, formula));
+    return scale;
+}
+
+static bool write_disparity(const cli_worker *worker, cli_pair *pair, const cli_target *target)
+{
+    const cli_settings *settings = worker->run->settings;
+    const bmatch_plane *disparity = plane_of(worker, DISPARITY);
+    io_encoding encoding = {target->format, settings->half, settings->png_scale};
+    if (target->format == IO_PNG && encoding.png_scale.scale <= 0 && !worker->run->inputs.batch)
+        encoding.png_scale = fit_png_scale(disparity, pair, io_output_name(target->file));
+    return io_write_disparity(target->file, &encoding, disparity, &pair->error);
+}
+
+static bool write_depth(cli_worker *worker, cli_pair *pair, const cli_target *target)
+{
+    const bmatch_plane *disparity = plane_of(worker, DISPARITY);
+    const bmatch_plane *depth =
+        cli_prepare_canvas(worker, pair, DEPTH, BMATCH_F32, disparity->width, disparity->height);
+    if (!depth)
+        return false;
+    camera_depth(worker->views.rig, disparity, depth);
+    io_encoding encoding = {.format = target->format, .half = worker->run->settings->half};
+    int64_t too_far = 0;
+    if (!io_write_depth(target->file, &encoding, depth, &too_far, &pair->error))
+        return false;
+    if (too_far)
+        cli_warn(pair, "depth-too-far",
+                 "%" PRId64 " pixels lie past %s m and are unknown in %s; .pfm holds any depth",
+                 too_far, target->format == IO_PNG ? "65.535" : "65504",
+                 io_output_name(target->file));
+    return true;
+}
+
+static bool write_cloud(cli_worker *worker, cli_pair *pair, const cli_target *target)
+{
+    camera_side side =
+        cli_value_is(worker->run->arguments, "view", "right") ? CAMERA_RIGHT : CAMERA_LEFT;
+    camera_cloud *cloud = &worker->cloud;
+    if (!camera_build_cloud(worker->views.rig, side, plane_of(worker, DISPARITY),
+                            plane_of(worker, STATES), &worker->views.images[side], cloud,
+                            &pair->error))
+        return false;
+    if (cloud->count == 0)
+        cli_warn(pair, "empty-cloud",
+                 "%s has no points, as no matched pixel lies in front of the rig; check the order "
+                 "of the views, and the calibration",
+                 io_output_name(target->file));
+    return io_write_cloud(target->file, cloud->xyz, cloud->rgb, cloud->count, &pair->error);
+}
+
+/* In colour where view and format have it, unless that would cost a deep view its bits. */
+static bool write_view(const cli_worker *worker, cli_pair *pair, cli_target *target,
+                       const io_image *view)
+{
+    if (!view->rgb || view->luma.format != BMATCH_U8 ||
+        !io_format_holds(target->format, IO_PICTURE))
+        return cli_encode_grey(worker, pair, target, &view->luma);
+    io_picture picture = {.rgb = view->rgb, .width = view->luma.width, .height = view->luma.height};
+    return io_write_colour(target->file, target->format, &picture, &pair->error);
+}
+
+static bool write_stereo(cli_worker *worker, cli_pair *pair, cli_target *target)
+{
+    const io_image *views = worker->views.images;
+    switch (target->output->kind) {
+    case CLI_PREVIEW:
+        return io_preview_disparity(plane_of(worker, DISPARITY), worker->run->scale.disparity,
+                                    &worker->picture, &pair->error) &&
+               cli_encode_picture(worker, pair, target, &worker->picture);
+    case CLI_CONFIDENCE: return cli_encode_grey(worker, pair, target, plane_of(worker, CONFIDENCE));
+    case CLI_STATUS: return cli_encode_grey(worker, pair, target, plane_of(worker, STATES));
+    case CLI_DEPTH: return write_depth(worker, pair, target);
+    case CLI_CLOUD: return write_cloud(worker, pair, target);
+    case CLI_RECTIFIED_LEFT: return write_view(worker, pair, target, &views[CAMERA_LEFT]);
+    case CLI_RECTIFIED_RIGHT: return write_view(worker, pair, target, &views[CAMERA_RIGHT]);
+    default: return write_disparity(worker, pair, target);
+    }
+}
+
+static void describe_rig(const camera_figures *rig, io_text *json)
+{
+    cli_json_open(json, "rig", '{');
+    cli_json_string(json, "format", rig->format);
+    cli_json_number(json, "focal", rig->focal, 6);
+    cli_json_number(json, "focal_y", rig->focal_y, 6);
+    cli_json_number(json, "cx", rig->cx, 6);
+    cli_json_number(json, "cy", rig->cy, 6);
+    cli_json_number(json, "doffs", rig->doffs, 6);
+    cli_json_number(json, "baseline", rig->baseline, 9);
+    cli_json_string(json, "unit", rig->unit);
+    cli_json_bool(json, "unit_assumed", rig->unit_assumed);
+    cli_json_bool(json, "rectifies", rig->rectifies);
+    cli_json_number(json, "scale", rig->scale, 6);
+    cli_json_string(json, "note", rig->note);
+    cli_json_close(json, '}');
+}
+
+static void describe_stereo(const cli_worker *worker, const cli_pair *pair, io_text *json)
+{
+    const bmatch_context *context = worker->context;
+    cli_json_number(json, "matched_share", pair->figures.matched_share, 4);
+    cli_json_number(json, "vertical_offset", bmatch_get_figure(context, BMATCH_VERTICAL_OFFSET), 3);
+    cli_json_number(json, "vertical_correction",
+                    bmatch_get_figure(context, BMATCH_VERTICAL_CORRECTION), 3);
+    if (pair->figures.rig)
+        describe_rig(pair->figures.rig, json);
+}
+
+cli_exit cli_stereo(const cli_arguments *arguments)
+{
+    static const cli_job job = {
+        {"left", "right"}, "pixels", match_stereo, write_stereo, describe_stereo};
+    return cli_run_job(&job, arguments);
+}
