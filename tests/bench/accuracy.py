@@ -1,0 +1,71 @@
+"""Errors against ground truth, beside OpenCV's. Only the peers are told a range."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import peers
+from library import Flow, Image, Stereo
+from report import Report, Target
+from scenes import Pair, read_image, read_luma, read_true_flow, whole_vectors
+from session import Session
+
+MOST_BAD_PERCENT = {"middlebury": 14.0, "kitti": 4.1}
+MOST_SSD_LOSS = 1.5
+MOST_FLOW_ERROR = 0.40
+
+
+def bad_percent(disparity: Image, truth: Image, data_set: str) -> float:
+    """Off by over 1 pixel or, on KITTI, by over both 3 pixels and 5 %. Unknown is bad."""
+    tolerance = np.fmax(0.05 * truth, 3) if data_set == "kitti" else 1
+    good = np.count_nonzero(np.abs(disparity - truth) <= tolerance)
+    return float(100 - 100 * good / np.count_nonzero(~np.isnan(truth)))
+
+
+def score_stereo(session: Session, scene: Path) -> list[float]:
+    pair = Pair.load(scene)
+    disparities = whole_vectors(pair.disparities)
+    maps = [
+        peers.dense_disparity(peers.stereo_bm(disparities), pair.views),
+        peers.dense_disparity(peers.stereo_sgbm(disparities), pair.views),
+        Stereo(session.library, pair.views, method="block")(),
+        Stereo(session.library, pair.views, cost="ssd")(),
+        Stereo(session.library, pair.views)(),
+    ]
+    return [bad_percent(disparity, pair.truth, scene.parent.name) for disparity in maps]
+
+
+def stereo(session: Session, report: Report) -> None:
+    means = {}
+    for name in MOST_BAD_PERCENT:
+        scores = [score_stereo(session, scene) for scene in session.scenes(f"stereo/{name}")]
+        means[name] = np.mean(scores, axis=0).tolist()
+    report.table("Bad pixels, %", "BM", "SGBM", "block", "ssd", "sgm")
+    for name, row in means.items():
+        report.row(name, row, Target("<=", MOST_BAD_PERCENT[name]))
+    report.table("Bad pixels, points more", "points")
+    for name, (bm, _, block, ssd, default) in means.items():
+        report.row(f"{name}: block - BM", [block - bm], Target("<", 0))
+        report.row(f"{name}: ssd - sad", [ssd - default], Target("<=", MOST_SSD_LOSS))
+
+
+def score_flow(session: Session, scene: Path) -> list[float]:
+    """The mean end-point errors of DIS medium and of bmatch. Unknown counts as no motion."""
+    a, b = scene / "a.png", scene / "b.png"
+    ours = Flow(session.library, (read_luma(a), read_luma(b)))
+    ours()
+    grey = read_image(a, cv2.IMREAD_GRAYSCALE), read_image(b, cv2.IMREAD_GRAYSCALE)
+    truth = read_true_flow(scene)
+    errors = (
+        np.nan_to_num(f) - truth for f in (peers.dense_flow(peers.dis_medium(), grey), ours.flow)
+    )
+    return [float(np.nanmean(np.hypot(error[..., 0], error[..., 1]))) for error in errors]
+
+
+def flow(session: Session, report: Report) -> None:
+    scores = [score_flow(session, scene) for scene in session.scenes("flow/middlebury")]
+    report.table("Mean end-point error of the flow, px", "DIS", "bmatch")
+    report.row("middlebury", np.mean(scores, axis=0).tolist(), Target("<=", MOST_FLOW_ERROR))
+    for scene in session.scenes("flow/large"):
+        peer, ours = score_flow(session, scene)
+        report.row(scene.name, [peer, ours], Target("<", round(peer, 3)))

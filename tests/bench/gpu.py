@@ -1,0 +1,72 @@
+"""Whole calls on a GPU, with all planes in its memory. gpu-times.c times and checks each."""
+
+from pathlib import Path
+
+import scenes
+from report import Report, Target
+from session import Missing, Session, find_tool, run
+
+RUNS = 201
+GIVEN = "range=0:127"
+
+
+def require_gpu(session: Session) -> str:
+    for line in run(session.program, "info").splitlines():
+        if line.startswith("GPU 0"):
+            return " ".join(line.split())
+    raise Missing("there is no GPU")
+
+
+def median_ms(session: Session, job: str, files: list[Path], options: str, runs: int) -> float:
+    """Fails unless the result is the CPU's."""
+    program = find_tool(f"{session.build}/tests/bench/gpu-times")
+    return float(run(program, runs, job, *files, *options.split()).split()[1])
+
+
+def times(session: Session, report: Report) -> None:
+    print(f"\n{require_gpu(session)}")
+    views = {
+        "KITTI": scenes.kitti(session).views,
+        "1080p": scenes.motorcycle(session).views,
+        "street": tuple(scenes.street_frames(session, 2)),
+    }
+    files = {
+        name: scenes.write_views(session.scratch / name, (first, second), "pgm")
+        for name, (first, second) in views.items()
+    }
+
+    def row(label: str, job: str, scene: str, options: str, most: float = 0) -> None:
+        ms = median_ms(session, job, files[scene], options, session.count(RUNS))
+        report.row(label, [ms], Target("<=", most) if most else None)
+
+    report.table("Stereo on the GPU, 0:127", "ms")
+    row("sgm, KITTI", "stereo", "KITTI", GIVEN)
+    row("sgm, 1080p", "stereo", "1080p", GIVEN, 1.3)
+    row("--align off, KITTI", "stereo", "KITTI", f"{GIVEN} align=off", 0.7)
+    row("--align off, 1080p", "stereo", "1080p", f"{GIVEN} align=off", 2)
+    row("no options, 1080p", "stereo", "1080p", "")
+    block = f"{GIVEN} method=block align=off"
+    row("block, 1080p", "stereo", "1080p", block, 0.6)
+    row("block --raw, 1080p", "stereo", "1080p", f"{block} raw=on", 0.25)
+    row("block --window 15", "stereo", "1080p", f"{block} window=15")
+
+    report.table("Motion on the GPU, 1080p", "ms")
+    row("full, ssd, radius 32", "motion", "street", "search=full raw=on cost=ssd radius=32", 0.22)
+    row("full, sad, radius 16", "motion", "street", "search=full raw=on")
+    row("fast", "motion", "street", "")
+
+
+def identity(session: Session, report: Report) -> None:
+    require_gpu(session)
+    jobs = {"stereo": ("left.png", "right.png"), "flow": ("a.png", "b.png")}
+    report.table("Real pairs on which the GPU's file is not the CPU's", "pairs", "differ")
+    for group, names in jobs.items():
+        folders = sorted(session.data(group).glob("*/*"))[: 1 if session.quick else None]
+        differing = 0
+        for folder in folders:
+            inputs = ["motion" if group == "flow" else "stereo", *(folder / n for n in names)]
+            outputs = {name: session.scratch / f"{name}.npy" for name in ("cpu", "cuda")}
+            for backend, output in outputs.items():
+                run(*session.bmatch(*inputs, "-o", output, backend=backend))
+            differing += outputs["cpu"].read_bytes() != outputs["cuda"].read_bytes()
+        report.row(group, [len(folders), differing], Target("<=", 0))

@@ -1,0 +1,43 @@
+# `make bench BENCH_FLAGS='SECTION...'`: see bmatch-performance(7).
+EXTRA_DIST += \
+	tests/bench/accuracy.py tests/bench/batches.py tests/bench/bench.py tests/bench/flatness.py \
+	tests/bench/gpu.py tests/bench/growth.py tests/bench/library.py tests/bench/limits.py \
+	tests/bench/motion_speed.py tests/bench/peers.py tests/bench/report.py tests/bench/scenes.py \
+	tests/bench/sections.py tests/bench/robustness.py tests/bench/session.py \
+	tests/bench/stereo_speed.py
+dist_man_MANS += man/bmatch-performance.7
+
+# The machine's limits, once per instruction set.
+rates_programs = tests/bench/rates-c
+tests_bench_rates_c_SOURCES = tests/bench/rates.c
+tests_bench_rates_c_CFLAGS = $(AM_CFLAGS) -DBM_SIMD_C
+
+if HAVE_SSE2
+rates_programs += tests/bench/rates-sse2
+tests_bench_rates_sse2_SOURCES = tests/bench/rates.c
+tests_bench_rates_sse2_CFLAGS = $(AM_CFLAGS) $(SSE2_CFLAGS) -DBM_SIMD_SSE2
+endif
+
+if HAVE_AVX2
+rates_programs += tests/bench/rates-avx2
+tests_bench_rates_avx2_SOURCES = tests/bench/rates.c
+tests_bench_rates_avx2_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS) -DBM_SIMD_AVX2
+endif
+
+if HAVE_AVX512
+rates_programs += tests/bench/rates-avx512
+tests_bench_rates_avx512_SOURCES = tests/bench/rates.c
+tests_bench_rates_avx512_CFLAGS = $(AM_CFLAGS) $(AVX512_CFLAGS) -DBM_SIMD_AVX512
+endif
+
+if HAVE_NEON
+rates_programs += tests/bench/rates-neon
+tests_bench_rates_neon_SOURCES = tests/bench/rates.c
+tests_bench_rates_neon_CFLAGS = $(AM_CFLAGS) $(NEON_CFLAGS) -DBM_SIMD_NEON
+endif
+
+check_PROGRAMS += $(rates_programs)
+
+.PHONY: bench
+bench: all $(rates_programs) tests/bench/gpu-times$(EXEEXT)
+	"$${BENCH_PYTHON:-python3}" -B '$(srcdir)/tests/bench/bench.py' $(BENCH_FLAGS)

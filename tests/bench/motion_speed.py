@@ -1,0 +1,88 @@
+"""The time of block motion against FFmpeg's mestimate, and of dense flow against OpenCV's DIS."""
+
+from functools import partial
+from statistics import mean
+
+import peers
+import scenes
+from library import Flow, Image, Motion
+from report import Report, Target
+from session import Session, Work
+
+EXHAUSTIVE = {"search": "full", "block": 16, "radius": 16, "raw": "on"}
+Frames = tuple[Image, Image]
+
+
+def directions(frames: list[Image]) -> list[Frames]:
+    """What mestimate searches: each frame but the last, against the one before and the one after.
+    Before the first stands that frame itself, which is no work and does not count."""
+    return [*zip(frames, frames[1:]), *zip(frames[1:-1], frames)]
+
+
+def mean_psnr(match: Motion, pairs: list[Frames]) -> float:
+    return mean(map(match.psnr, pairs))
+
+
+def race_mestimate(
+    session: Session, method: str, frames: list[Image], matches: list[Motion]
+) -> list[float]:
+    """Milliseconds per direction: the peer's, less those of reading the clip, and each match's."""
+    clip, pairs = scenes.write_y4m(session.scratch / "clip.y4m", frames), directions(frames)
+
+    def search() -> None:
+        graph = f"mestimate=method={method}:mb_size=16:search_param=16"
+        if 2 * peers.filter_clip(session, clip, graph) - 1 != len(pairs):
+            raise RuntimeError("this mestimate searches other frames than the benchmark counts")
+
+    for match in matches:
+        match()
+    ours = [partial(mean_psnr, match, pairs) for match in matches]
+    works: list[Work] = [partial(peers.filter_clip, session, clip, "null"), search, *ours]
+    reading, searching, *times = session.medians(works, 3, warm_up=False)
+    return [ms / len(pairs) for ms in (searching - reading, *times)]
+
+
+def blocks(session: Session, report: Report) -> None:
+    version, isas = peers.ffmpeg_version(session), session.library.isas
+    frames = scenes.street_frames(session, session.count(30))
+    first = frames[0], frames[1]
+    report.race_table(f"Block motion against FFmpeg {version}, 1080p, ms per direction", isas)
+    matches = [Motion(session.library, first, isa=isa, **EXHAUSTIVE) for isa in isas]
+    theirs, *ours = race_mestimate(session, "esa", frames[:4], matches)
+    report.race("full, against esa", theirs, ours, 80)
+    matches = [Motion(session.library, first, isa=isa) for isa in isas]
+    theirs, *ours = race_mestimate(session, "epzs", frames, matches)
+    report.race("fast, against epzs", theirs, ours, 2)
+
+
+def searches(session: Session, report: Report) -> None:
+    frames = scenes.street_frames(session, session.count(30))
+    pairs = list(zip(frames, frames[1:]))
+    full, squared = (
+        Motion(session.library, pairs[0], cost=c, **EXHAUSTIVE) for c in ("sad", "ssd")
+    )
+    times = session.medians([partial(mean_psnr, match, pairs) for match in (full, squared)], 3)
+    report.table("SSD against SAD in the full search, 1080p, ms", "sad", "ssd", "ratio")
+    report.ratio("street", times[0] / len(pairs), times[1] / len(pairs), Target("<=", 2))
+
+    report.table("PSNR of the prediction, dB", "full", "fast", "gain")
+    exhaustive = mean_psnr(full, pairs)
+    for label, steps, target in ("default", 4, Target(">=", -0.2)), ("--subpixel 1", 1, None):
+        fast = mean_psnr(Motion(session.library, pairs[0], subpixel=steps), pairs)
+        report.row(label, [exhaustive, fast, fast - exhaustive], target)
+
+
+def flow(session: Session, report: Report) -> None:
+    peers.require_opencv_5()
+    groups = {"middlebury, mean": session.scenes("flow/middlebury")}
+    groups |= {scene.name: [scene] for scene in session.scenes("flow/large")}
+    report.race_table("Dense flow against DIS medium, ms", session.library.isas)
+    for name, group in groups.items():
+        times = []
+        for scene in group:
+            frames = scenes.read_luma(scene / "a.png"), scenes.read_luma(scene / "b.png")
+            peer = partial(peers.dense_flow, peers.dis_medium(), frames)
+            matches = [Flow(session.library, frames, isa=isa) for isa in session.library.isas]
+            times.append(session.medians([peer, *matches], 9))
+        theirs, *ours = map(mean, zip(*times))
+        report.race(name, theirs, ours, 2)

@@ -1,0 +1,63 @@
+"""The sections of the benchmark, in the order of bmatch-performance(7)."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import accuracy
+import batches
+import gpu
+import growth
+import limits
+import motion_speed
+import stereo_speed
+from report import Report
+from session import Missing, Session
+
+
+def run_script(name: str, session: Session) -> int:
+    """One of the measurements that also run on their own. Returns its exit status."""
+    sys.stdout.flush()
+    return subprocess.call([sys.executable, "-B", Path(__file__).with_name(name), session.program])
+
+
+def flatness(session: Session, report: Report) -> None:
+    session.data("rigs/euroc")
+    report.table("Flat surfaces in the EuRoC cloud")
+    print(report.verdict("all", run_script("flatness.py", session) == 0))
+
+
+def robustness(session: Session, report: Report) -> None:
+    session.data("stereo")
+    if session.quick:
+        raise Missing("it has no quick form")
+    report.table("Stereo on degraded pairs")
+    if run_script("robustness.py", session):
+        raise RuntimeError("robustness.py failed")
+
+
+SECTIONS: dict[str, Callable[[Session, Report], None]] = {
+    "stereo-accuracy": accuracy.stereo,
+    "flow-accuracy": accuracy.flow,
+    "default": stereo_speed.default,
+    "block": stereo_speed.block,
+    "options": stereo_speed.options,
+    "threads": stereo_speed.threads,
+    "scaling": stereo_speed.scaling,
+    "mestimate": motion_speed.blocks,
+    "searches": motion_speed.searches,
+    "flow": motion_speed.flow,
+    "memory": growth.memory,
+    "pixels": growth.pixels,
+    "frames": growth.frames,
+    "files": batches.files,
+    "crowd": batches.crowd,
+    "rectification": batches.rectification,
+    "streams": batches.streams,
+    "limits": limits.limits,
+    "flatness": flatness,
+    "robustness": robustness,
+    "gpu": gpu.times,
+    "gpu-identity": gpu.identity,
+}

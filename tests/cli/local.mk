@@ -1,0 +1,25 @@
+cli_tests = \
+	tests/cli/test_batches.py \
+	tests/cli/test_limits.py \
+	tests/cli/test_lists.py \
+	tests/cli/test_manual.py \
+	tests/cli/test_pairs.py \
+	tests/cli/test_processes.py \
+	tests/cli/test_reports.py \
+	tests/cli/test_starving.py \
+	tests/cli/test_stereo_cases.py \
+	tests/cli/test_usage.py \
+	tests/cli/test_video.py
+TESTS += $(cli_tests)
+EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py
+
+# The program with a fault, which --verify must find.
+check_PROGRAMS += tests/cli/bmatch-spoilt
+tests_cli_bmatch_spoilt_SOURCES = $(bmatch_SOURCES) tests/cli/spoil.c
+tests_cli_bmatch_spoilt_LDADD = $(bmatch_LDADD)
+tests_cli_bmatch_spoilt_LDFLAGS = $(bmatch_LDFLAGS) -Wl,--wrap=bmatch_stereo,--wrap=bmatch_motion
+
+check_PROGRAMS += tests/cli/bmatch-starved
+tests_cli_bmatch_starved_SOURCES = $(bmatch_SOURCES) $(starving_sources)
+tests_cli_bmatch_starved_LDADD = $(bmatch_LDADD)
+tests_cli_bmatch_starved_LDFLAGS = $(bmatch_LDFLAGS) $(starving_flags)

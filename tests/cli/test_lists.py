@@ -1,0 +1,145 @@
+"""--list files, as people and their programs save them."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import files_in, mutate, noise, noise_pair, records, run, save
+
+NAMES = ["a.png", "b.png", "c d.png", "é,f.png"]
+PLAIN = "a.png\tb.png\nc d.png\té,f.png\n"
+
+
+def pairs_in(content, names=NAMES):
+    for name in names:
+        save(f"data/{name}", noise(4, 4))
+    Path("data/list").write_bytes(content.encode() if isinstance(content, str) else content)
+    lines = records("motion", "--list", "data/list")
+    return [os.path.relpath(line[key], "data") for line in lines for key in "ab"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN,
+        PLAIN.rstrip(),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\t", ";"),
+        PLAIN.replace("\t", " ; "),
+        PLAIN.encode("utf-8-sig"),
+        PLAIN.encode("utf-16"),
+        PLAIN.encode("utf-16-le"),
+        ("\ufeff" + PLAIN).encode("utf-16-be"),
+        PLAIN.encode("cp1252"),
+        'a.png,b.png\nc d.png,"é,f.png"\n',
+        '"a.png","b.png",""\n"c d.png", "é,f.png",\n,,\n',
+        "  a.png    b.png  \n'c d.png' é,f.png\n",
+        "a.png b.png\nc\\ d.png\té,f.png\n",
+        "a.png b.png\n“c d.png” “é,f.png”\n",
+        "# pairs\n\na.png b.png # first\n#a.png a.png\n \nc d.png;é,f.png  # second\n",
+        "first\tsecond\n" + PLAIN,
+        "sep=;\nOur left and right cameras, day 2\n\nLeft;Right\n" + PLAIN.replace("\t", ";"),
+        ',right,note,left\n0,b.png,x,a.png\n1,"é,f.png",y,c d.png\n',
+        ".\\a.png\t.\\b.png\nc d.png\té,f.png\n",
+    ],
+)
+def test_every_form_gives_the_same_pairs(content):
+    assert pairs_in(content) == NAMES
+
+
+def test_odd_names_stay_as_they_are():
+    names = ['say "hi".png', "take #2.png", "it's 5%d.png", "back\\slash😀.png"]
+    content = '"say ""hi"".png",take #2.png\nit\'s 5%d.png,back\\slash😀.png\n'
+    assert pairs_in(content.encode("utf-16"), names) == names
+
+
+def test_a_heading_may_name_a_folder():
+    names = ["left/0.png", "right/0.png"]
+    assert pairs_in("left right\nleft/0.png right/0.png\n", names) == names
+
+
+def test_a_list_from_a_pipe_is_relative_to_the_working_folder():
+    save("a.png", noise(4, 4))
+    content = f"a.png\t{Path('a.png').resolve()}\n".encode()
+    for name in ["-", "/dev/stdin"]:
+        assert len(records("motion", "--list", name, input=content)) == 1
+
+
+def test_the_third_field_takes_the_place_of_the_first_output():
+    pairs_in(PLAIN)
+    Path("data/list").write_text("a.png,b.png,out/%d{name}.csv\nb.png,a.png\n")
+    run("motion", "--list", "data/list", "-o", "out/%d.flo", "-o", "out/%d.npy")
+    assert list(files_in("data/out")) == ["%d{name}.csv"]
+    assert sorted(files_in("out")) == ["0.npy", "1.flo", "1.npy"]
+    assert "line 2 names no output" in run("motion", "--list", "data/list", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "written"),
+    [("", True), ("Output", True), ("flow", True), ("truth", False), ("flow_gt", False)],
+)
+def test_a_header_says_whether_the_third_column_is_the_output(heading, written):
+    assert pairs_in(f"left,right,{heading}\na.png,b.png,x.flo\n") == NAMES[:2]
+    assert Path("data/x.flo").exists() == written
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["a,b,truth", "left,right,left_truth", "left,right,disparity", "a,b,flow", "left,right,depth"],
+)
+def test_ground_truth_is_never_replaced(header):
+    pairs_in(PLAIN)
+    Path("data/gt.flo").write_text("mine")
+    Path("data/list").write_text(f"{header}\na.png,b.png,gt.flo\n")
+    run("motion", "--list", "data/list", "-o", "out/%d.flo")
+    assert list(files_in("out")) == ["0.flo"]
+    assert "'output'" in run("motion", "--list", "data/list", status=2).stderr
+    assert Path("data/gt.flo").read_text() == "mine"
+
+
+def test_the_output_may_come_first_and_exist():
+    for _ in range(2):
+        assert pairs_in("output left right\no.png a.png b.png\n") == NAMES[:2]
+    assert Path("data/o.png").exists()
+
+
+def test_a_list_is_not_taken_for_a_video():
+    Path("pairs.txt").write_text(PLAIN * 500)
+    assert "--list" in run("motion", "pairs.txt", "-o", "v.csv", status=1).stderr
+
+
+def test_with_split_a_line_names_one_image():
+    save("both.png", np.hstack(noise_pair(32, 64, 4)))
+    Path("list").write_text("both.png d.npy\n")
+    run("--list", "list", "--split", "sbs")
+    assert round(np.median(np.load("d.npy"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "words"),
+    [
+        ("", 1, "names no images"),
+        ("left,right\n", 1, "names no images"),
+        ("a.png b.png\n\na.png\n", 1, "line 3"),
+        ("a.png b.png c.flo d.flo\n", 1, "line 1"),
+        ("a.png b.png\n" + "x" * 20000, 1, "line 2 is longer"),
+        ("PK\3\4\0\0", 1, "not a text file"),
+        ("lost.png gone.png\na.png b.png\n", 1, "1 of 2 pairs failed"),
+        ("a.png b.png x.flo\nb.png a.png ./x.flo\n", 2, "collide"),
+        ("a.png b.png b.png\n", 2, "also the input"),
+        ("a.png b.png x.txt\n", 2, "x.txt"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_list_gets_a_message(content, status, words):
+    pairs_in(PLAIN)
+    Path("data/list").write_text(content)
+    assert words in run("motion", "--list", "data/list", "--json", status=status).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_mutations(encoding):
+    rows = 'Right;Left;Output\r\n# note\r\n\r\n"é;""a"".png";x\\b.png;c.pfm\r\nd.png\te.jpg\n'
+    mutate("list", rows.encode(encoding))

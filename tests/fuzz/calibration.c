@@ -1,0 +1,44 @@
+/* Every calibration format, and the rig made from it. A form feed separates two files. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "camera/files/load.h"
+#include "target.h"
+
+/* Small, since most inputs get as far as the tables. */
+enum { WIDTH = 16, HEIGHT = 6 };
+
+static void check_rig(const camera_rig *rig)
+{
+    const camera_figures *figures = camera_get_figures(rig);
+    if (!(figures->focal > 0 && figures->baseline > 0) ||
+        !isfinite(figures->focal + figures->baseline + figures->cx + figures->cy + figures->doffs))
+        abort();
+    uint8_t pixels[WIDTH * HEIGHT] = {0};
+    const io_image raw = {.luma = {pixels, WIDTH, WIDTH, HEIGHT, BMATCH_U8, BMATCH_HOST}};
+    io_image rectified = {0};
+    io_error error;
+    if (figures->rectifies && !camera_rectify(rig, CAMERA_RIGHT, &raw, &rectified, &error))
+        abort();
+    io_free_image(&rectified);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    const uint8_t *cut = memchr(bytes, '\f', size);
+    const size_t first = cut ? (size_t)(cut - bytes) : size;
+    const io_input inputs[2] = {{"name", bytes, first}, {"name", bytes + first, size - first}};
+    io_error error = {0};
+    camera_calibration *calibration =
+        camera_decode(&(camera_files){.count = cut ? 2 : 1}, inputs, &error);
+    camera_rig *rig =
+        calibration ? camera_prepare(calibration, WIDTH, HEIGHT, "name", &error) : NULL;
+    if (rig)
+        check_rig(rig);
+    else if (strncmp(error.text, "name", 4) != 0)
+        abort();
+    camera_free_rig(rig);
+    camera_free_calibration(calibration);
+    return 0;
+}

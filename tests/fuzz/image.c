@@ -1,0 +1,28 @@
+/* PNM, and our part of PNG, JPEG and TIFF. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/image.h"
+#include "target.h"
+
+static bool have_same_luma(const bmatch_plane *a, const bmatch_plane *b)
+{
+    return a->stride == b->stride && a->height == b->height &&
+           memcmp(a->data, b->data, (size_t)(a->stride * a->height)) == 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    io_image grey = {0}, colour = {0};
+    io_error error = {0};
+    if (!io_decode_image(bytes, size, "name", IO_LUMA_ONLY, &grey, &error)) {
+        if (strncmp(error.text, "name: ", 6) != 0)
+            abort();
+    } else if (io_decode_image(bytes, size, "name", IO_WITH_RGB, &colour, &error) &&
+               !have_same_luma(&grey.luma, &colour.luma)) {
+        abort();
+    }
+    io_free_image(&grey);
+    io_free_image(&colour);
+    return 0;
+}
