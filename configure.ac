@@ -1,0 +1,58 @@
+AC_PREREQ([2.69])
+AC_INIT([bmatch], [0.1.0])
+AC_CONFIG_SRCDIR([src/bmatch.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+AC_OPENMP
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS $OPENMP_CFLAGS"
+AC_CHECK_FUNCS([omp_pause_resource_all])
+CFLAGS=$saved_CFLAGS
+AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNCS([sched_getaffinity madvise])
+
+AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program],
+  [build only the library and its tests, which need no image or calibration library])],
+  [], [enable_program=yes])
+AM_CONDITIONAL([BUILD_PROGRAM], [test "$enable_program" != no])
+
+BMATCH_ROUNDING
+BMATCH_INSTRUCTION_SETS
+BMATCH_CUDA
+BMATCH_IMAGE_LIBRARIES
+BMATCH_CALIBRATION_LIBRARIES
+BMATCH_TEST_TOOLS
+
+AC_CONFIG_FILES([Makefile src/bmatch.pc])
+AC_OUTPUT
+
+AS_IF([test -n "$OPENMP_CFLAGS"], [have_openmp=yes], [have_openmp=no])
+cat <<SUMMARY
+
+bmatch $PACKAGE_VERSION
+  prefix             $prefix
+  compiler           $CC $CFLAGS
+  program            $enable_program
+  instruction sets   $instruction_sets
+  OpenMP             $have_openmp
+  CUDA               $cuda_summary
+  libdeflate for PNG $have_libdeflate
+  TIFF input         $have_libtiff
+  YAML calibration   $have_libyaml
+  XML calibration    $have_expat
+  Python for tests   ${TEST_PYTHON:-none: the tests of the command line will be skipped}
+
+SUMMARY
