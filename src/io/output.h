@@ -43,6 +43,9 @@ void io_remove_temporary_files(void);
 /* Whether the path is "-", a pipe or a device, so that it is written in place. */
 bool io_is_stream(const char *path);
 
+/* Whether writing to the path would meet a file, also by way of folders that are yet to be made. */
+bool io_output_exists(const char *path);
+
 /* Whether both paths lead to one regular file, by any links, or would once it is written. */
 bool io_same_file(const char *a, const char *b);
 

@@ -121,6 +121,12 @@ bool io_is_stream(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+bool io_output_exists(const char *path)
+{
+    char future[PATH_MAX];
+    return access(path, F_OK) == 0 || (io_future_path(path, future) && access(future, F_OK) == 0);
+}
+
 bool io_same_file(const char *a, const char *b)
 {
     if (strcmp(a, "-") == 0 || strcmp(b, "-") == 0)

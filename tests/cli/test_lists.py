@@ -99,6 +99,15 @@ def test_ground_truth_is_never_replaced(header):
     assert Path("data/gt.flo").read_text() == "mine"
 
 
+def test_ground_truth_is_not_replaced_by_way_of_a_new_folder():
+    pairs_in(PLAIN)
+    Path("data/gt.flo").write_text("mine")
+    Path("data/list").write_text("a,b,flow\na.png,b.png,new/../gt.flo\n")
+    assert "'output'" in run("motion", "--list", "data/list", status=2).stderr
+    run("motion", "--list", "data/list", "--skip-existing")
+    assert Path("data/gt.flo").read_text() == "mine"
+
+
 def test_the_output_may_come_first_and_exist():
     for _ in range(2):
         assert pairs_in("output left right\no.png a.png b.png\n") == NAMES[:2]

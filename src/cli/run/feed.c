@@ -50,7 +50,7 @@ static bool choose_targets(const cli_run *run, cli_pair *pair)
             continue;
         const char *name = io_string_of(&target->name);
         if (run->settings->skip_existing && !output->gathered && !io_is_stream(name) &&
-            io_exists(name))
+            io_output_exists(name))
             continue;
         target->output = output;
         target->format = output->template ? output->format : cli_format_of(name, run->settings);

@@ -15,7 +15,7 @@ static cli_exit settle_doubtful_outputs(const cli_arguments *arguments, const ch
          output++) {
         if (cli_value(arguments, "output"))
             output->name[0] = '\0';
-        else if (io_exists(output->name) && !arguments->settings.skip_existing)
+        else if (io_output_exists(output->name) && !arguments->settings.skip_existing)
             return cli_misuse("%s: line %" PRId64 ": %s exists, and may be ground truth; head its "
                               "column 'output' to replace it, or give -o",
                               list, output->number, output->name);

@@ -29,7 +29,7 @@ static bool copy_old_lines(const char *name, io_output *file, io_error *error)
 static bool open_sink(cli_sink *sink, cli_run *run, int index, const char *name, io_error *error)
 {
     const cli_output *output = &run->outputs.items[index];
-    bool resumed = run->settings->skip_existing && !output->stream && io_exists(name);
+    bool resumed = run->settings->skip_existing && !output->stream && io_output_exists(name);
     run->kept[index] = resumed && !is_log(run, output) && !cli_has_gaps(name);
     if (run->kept[index])
         return true;
