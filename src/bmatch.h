@@ -171,8 +171,8 @@ typedef enum bmatch_figure {
     BMATCH_VERIFY_MS = 10,
     BMATCH_VERIFY_COMPARED = 11, /* pixels or blocks */
     BMATCH_VERIFY_DIFFERENCES = 12,
-    /* Fast motion search: total cost over the exhaustive total, within "radius" if set, else 16. */
-    BMATCH_VERIFY_COST_RATIO = 13
+    BMATCH_VERIFY_COST_RATIO = 13, /* fast motion search: total cost over the exhaustive total */
+    BMATCH_VERIFY_RADIUS = 14      /* motion: how far that exhaustive search reached */
 } bmatch_figure;
 
 /* NaN for a figure that the last match did not produce. */

@@ -77,6 +77,7 @@ static void report(bmatch_context *context, const verification *check)
     context->figures[BMATCH_VERIFY_COMPARED] =
         (double)check->vectors->width * check->vectors->height;
     context->figures[BMATCH_VERIFY_DIFFERENCES] = all.differences;
+    context->figures[BMATCH_VERIFY_RADIUS] = check->radius;
     if (context->resolved.search == BM_FAST)
         context->figures[BMATCH_VERIFY_COST_RATIO] =
             all.cost == all.exhaustive_cost ? 1 : all.cost / all.exhaustive_cost;

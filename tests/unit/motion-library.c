@@ -103,6 +103,7 @@ static void test_verify_notices(const char *search)
     CHECK(differences(&job) == 0, "%s", search);
     CHECK(isnan(figure(&job, BMATCH_VERIFY_COST_RATIO)) == (strcmp(search, "full") == 0), "%s",
           search);
+    CHECK(figure(&job, BMATCH_VERIFY_RADIUS) == 4, "%s", search);
     BM_ROW(uint32_t, &job.costs, 0)[0]++;
     CHECK(differences(&job) == 1, "%s with a wrong cost", search);
     for (int i = 0; i < BM_COUNT(wrong_vectors); i++) {

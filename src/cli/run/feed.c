@@ -14,12 +14,9 @@ static bool needs_colours(const cli_run *run)
            cli_wants_output(outputs, CLI_RECTIFIED_RIGHT);
 }
 
-/* A log follows the work; only where it is the sole output does it ask for any. */
 static bool asks_for_work(const cli_run *run, int output)
 {
-    const cli_output *items = run->outputs.items;
-    bool log = items[output].kind == CLI_JSON && items[output].gathered;
-    return !run->kept[output] && (!log || run->outputs.count == 1);
+    return !run->kept[output] && !cli_is_log(&run->outputs, &run->outputs.items[output]);
 }
 
 void cli_open_feed(cli_feed *feed, cli_run *run)

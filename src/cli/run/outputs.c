@@ -210,6 +210,11 @@ bool cli_wants_output(const cli_outputs *outputs, cli_output_kind kind)
     return false;
 }
 
+bool cli_is_log(const cli_outputs *outputs, const cli_output *output)
+{
+    return output->kind == CLI_JSON && output->gathered && outputs->count > 1;
+}
+
 bool cli_name_output(const cli_output *output, const cli_settings *settings,
                      const cli_inputs *inputs, int64_t index, io_text *name)
 {

@@ -31,6 +31,9 @@ cli_exit cli_plan_listed_outputs(const cli_arguments *arguments, const cli_input
 
 bool cli_wants_output(const cli_outputs *outputs, cli_output_kind kind);
 
+/* Beside other outputs, a batch's JSON is a log: it follows their work and asks for none. */
+bool cli_is_log(const cli_outputs *outputs, const cli_output *output);
+
 /* Puts the output's name for pair `index` in `name`. Returns false if that pair lacks it. */
 bool cli_name_output(const cli_output *output, const cli_settings *settings,
                      const cli_inputs *inputs, int64_t index, io_text *name);

@@ -30,6 +30,7 @@ typedef struct cli_verdict {
     int64_t compared, differences;
     double float_ms;
     double cost_ratio; /* NaN unless the search was fast */
+    double radius;     /* of the exhaustive search in that ratio */
 } cli_verdict;
 
 /* Start from {0}. The next pair reuses its memory. */

@@ -7,10 +7,10 @@
 #include "cli/run/gaps.h"
 #include "io/input.h"
 
-/* Beside other outputs, a batch's JSON file is a log: it must keep up with their files. */
-static bool is_log(const cli_run *run, const cli_output *output)
+/* Such a file must keep up with the pairs' own files. */
+static bool is_log_file(const cli_run *run, const cli_output *output)
 {
-    return output->kind == CLI_JSON && !output->stream && run->outputs.count > 1;
+    return cli_is_log(&run->outputs, output) && !output->stream;
 }
 
 /* A resumed run adds to its log, whose last line a full disk may have cut short. */
@@ -30,12 +30,12 @@ static bool open_sink(cli_sink *sink, cli_run *run, int index, const char *name,
 {
     const cli_output *output = &run->outputs.items[index];
     bool resumed = run->settings->skip_existing && !output->stream && io_output_exists(name);
-    run->kept[index] = resumed && !is_log(run, output) && !cli_has_gaps(name);
+    run->kept[index] = resumed && !is_log_file(run, output) && !cli_has_gaps(name);
     if (run->kept[index])
         return true;
     sink->file = io_open_output(name, error);
     return sink->file &&
-           (!resumed || !is_log(run, output) || copy_old_lines(name, sink->file, error));
+           (!resumed || !is_log_file(run, output) || copy_old_lines(name, sink->file, error));
 }
 
 cli_exit cli_open_sinks(cli_sinks *sinks, cli_run *run)
@@ -118,7 +118,7 @@ void cli_commit_pair(cli_sinks *sinks, const cli_run *run, cli_pair *pair)
             continue;
         cli_sink *sink = sink_of(sinks, run, target);
         done = append_to_sink(sink, target, &pair->error) &&
-               (!is_log(run, target->output) || keep_log_current(sink, target, &pair->error));
+               (!is_log_file(run, target->output) || keep_log_current(sink, target, &pair->error));
         pair->fatal = !done;
     }
     if (!done)
@@ -134,7 +134,7 @@ static bool mark_sinks(const cli_run *run, const bool chosen[], bool gaps, io_er
     bool done = true;
     for (int i = 0; done && i < run->outputs.count; i++) {
         const cli_output *output = &run->outputs.items[i];
-        if (!chosen[i] || output->stream || is_log(run, output))
+        if (!chosen[i] || output->stream || is_log_file(run, output))
             continue;
         cli_name_output(output, run->settings, &run->inputs, 0, &name);
         done = name.failed ? io_fail_memory(error, NULL) : cli_mark_gaps(name.bytes, gaps, error);

@@ -28,11 +28,9 @@ static void print_verdict(const cli_run *run, const cli_pair *pair, const char *
         subject, verdict->differences, verdict->compared, run->job->unit,
         cli_duration_text(pair->match_ms, packed), cli_duration_text(verdict->float_ms, naive));
     if (!isnan(verdict->cost_ratio))
-        io_append_format(
-            &line, "; total cost %.3f times the exhaustive search's%s", verdict->cost_ratio,
-            cli_value(run->arguments, "radius") && !cli_value_is(run->arguments, "radius", "auto")
-                ? ""
-                : " within 16 pixels");
+        io_append_format(&line,
+                         "; total cost %.3f times the exhaustive search's within %.0f pixels",
+                         verdict->cost_ratio, verdict->radius);
     (verdict->differences ? cli_error : cli_note)("%s", io_string_of(&line));
     io_free_text(&line);
 }

@@ -167,5 +167,6 @@ bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_match
     verdict->differences += (int64_t)bmatch_get_figure(context, BMATCH_VERIFY_DIFFERENCES);
     verdict->float_ms += bmatch_get_figure(context, BMATCH_VERIFY_MS);
     verdict->cost_ratio = bmatch_get_figure(context, BMATCH_VERIFY_COST_RATIO);
+    verdict->radius = bmatch_get_figure(context, BMATCH_VERIFY_RADIUS);
     return true;
 }
