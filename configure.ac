@@ -22,7 +22,7 @@ AC_CHECK_FUNCS([omp_pause_resource_all])
 CFLAGS=$saved_CFLAGS
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
-AC_CHECK_FUNCS([sched_getaffinity madvise])
+AC_CHECK_FUNCS([sched_getaffinity madvise mallopt])
 
 AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program],
   [build only the library and its tests, which need no image or calibration library])],

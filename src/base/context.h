@@ -15,8 +15,9 @@ enum {
     BM_TEXT_SIZE = 320
 };
 
-/* Scratch memory for a job's set-up, for the match itself, and for the float path. */
-enum bm_scratch { BM_SCRATCH_SETUP, BM_SCRATCH_MATCH, BM_SCRATCH_REFERENCE, BM_SCRATCH_COUNT };
+/* Scratch memory for copies of the inputs, for the survey and then the match, and for the float
+ * path. */
+enum bm_scratch { BM_SCRATCH_INPUTS, BM_SCRATCH_MATCH, BM_SCRATCH_REFERENCE, BM_SCRATCH_COUNT };
 
 struct bmatch_context {
     bm_options options;                  /* as set */

@@ -13,6 +13,7 @@ libcli_la_SOURCES = \
 	src/cli/conflicts.c src/cli/conflicts.h \
 	src/cli/csv.c src/cli/csv.h \
 	src/cli/eval.c \
+	src/cli/heap.c src/cli/heap.h \
 	src/cli/help.c \
 	src/cli/info.c \
 	src/cli/json.c src/cli/json.h \

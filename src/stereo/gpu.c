@@ -198,7 +198,7 @@ bmatch_status bm_stereo_on_gpu(bmatch_context *context, bm_gpu *gpu, void *argum
     bm_stereo_job *job = argument;
     engine cuda = {.gpu = gpu, .job = job};
     /* The views have a buffer of their own, so that they travel during the set-up. */
-    BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_SETUP, lay_out_inputs, &cuda));
+    BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_INPUTS, lay_out_inputs, &cuda));
     for (int i = 0; i < 2; i++) {
         bm_gpu_upload(gpu, &cuda.images[i], &job->sources[i].image);
         bm_gpu_upload(gpu, &cuda.masks[i], bm_if_given(&job->sources[i].mask));

@@ -42,8 +42,7 @@ static void lay_out(void *argument, bm_layout *layout)
 static bmatch_status bring_to_host(bmatch_context *context, bm_gpu *gpu, const bm_stereo_job *job,
                                    fetch *inputs, bm_luma_source host[2])
 {
-    /* The host's memory for the match is free, as the match is on the device. */
-    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, inputs));
+    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_INPUTS], lay_out, inputs));
     for (int i = 0; i < 2; i++) {
         host[i] = job->sources[i];
         host[i].image = inputs->on_host[i];

@@ -112,7 +112,7 @@ bmatch_status bm_begin_survey(bmatch_context *context, bm_survey *survey,
         survey->top++;
     }
     survey->has_all_levels = survey->finest == 0;
-    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_SETUP], lay_out, survey));
+    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, survey));
     for (int level = 0; level < bm_max(survey->top, 1); level++)
         halve(survey, level, level == 0 && survey->has_all_levels);
     return BMATCH_OK;

@@ -38,7 +38,7 @@ typedef struct bm_survey {
     bm_landmark landmarks[BM_MAX_LANDMARKS];
 } bm_survey;
 
-/* Builds the pyramid in the context's set-up memory. */
+/* Builds the pyramid in the memory that the match on the CPU takes over. */
 bmatch_status bm_begin_survey(bmatch_context *context, bm_survey *survey,
                               const bm_luma_source sources[2]);
 

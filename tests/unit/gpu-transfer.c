@@ -43,7 +43,7 @@ static void lay_out_array(void *job, bm_layout *layout) { *(void **)job = bm_tak
 static bmatch_status write_fill_and_read(bmatch_context *context, bm_gpu *gpu, void *job)
 {
     (void)context;
-    BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_SETUP, lay_out_array, job));
+    BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_INPUTS, lay_out_array, job));
     uint8_t *device = *(void **)job;
     bm_gpu_write(gpu, device, original, BYTES);
     for (int i = 0; i < PLANES; i++) {

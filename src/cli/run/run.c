@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/conflicts.h"
+#include "cli/heap.h"
 #include "cli/progress.h"
 #include "cli/run/collisions.h"
 #include "cli/run/pipeline.h"
@@ -69,6 +70,8 @@ cli_exit cli_run_job(const cli_job *job, const cli_arguments *arguments)
         return status;
     cli_start_progress();
     status = prepare(&run);
+    if (!run.inputs.batch)
+        cli_tune_heap_for_one_pair();
     if (!status)
         status = cli_run_pipeline(&run);
     cli_stop_progress();
