@@ -116,15 +116,16 @@ PRIMITIVE void advance_chunk(const block_tile *tile, int first, int end, int lan
                              bool emit, bool wide, int prefilter, int cost)
 {
     const bm_block_buffers buffers = tile->buffers;
-    ptrdiff_t depth = tile->buffers.shape.depth;
-    ptrdiff_t window_back = (tile->level->settings.window - 1) * depth;
-    uint8_t *sums = buffers.columns + first * depth + lane;
+    const ptrdiff_t step = chunk * VEC_BYTES;
+    const ptrdiff_t window_step = emit ? bm_window_step(buffers.shape.depth) : 0;
+    ptrdiff_t window_back = (tile->level->settings.window - 1) * step;
+    uint8_t *sums = buffers.columns + (ptrdiff_t)lane * buffers.shape.columns + first * step;
     uint8_t *windows = buffers.windows + lane;
     vec running[MAX_CHUNK];
     BM_UNROLL
     for (int v = 0; v < chunk; v++)
         running[v] = load(buffers.running + lane + v * VEC_BYTES);
-    for (int column = first; column < end; column++, sums += depth, windows += emit ? depth : 0) {
+    for (int column = first; column < end; column++, sums += step, windows += window_step) {
         planar own = own_pixel(buffers.pairs[0], buffers.pair_step, column, wide, prefilter);
         const uint8_t *other = buffers.pairs[1] + column * (wide ? 4 : 2) + lane;
         BM_UNROLL
@@ -238,7 +239,8 @@ void BM_PER_ISA(bm_stereo_block)(const bm_stereo_level *level, int index, void *
     int radius = level->settings.window / 2;
     int columns = tile.width + 2 * radius;
     mark_padding(&tile);
-    memset(tile.buffers.columns, 0, (size_t)columns * (size_t)shape->depth);
+    memset(tile.buffers.columns, 0, (size_t)shape->columns * (size_t)shape->depth);
+    memset(tile.buffers.windows - BM_ALIGNMENT, 0, bm_windows_size(shape));
     for (int y = top - 2 * radius; y < bottom; y++) {
         stage_rows(&tile, y + radius, y <= top);
         prefetch_row(&tile, y + 1);

@@ -23,57 +23,76 @@ typedef struct group_winners {
 
 PRIMITIVE vec lesser(vec a, vec b, bool wide) { return wide ? min_s32(a, b) : min_u16(a, b); }
 
+PRIMITIVE uint8_t *sums_of(const group *group, int pixel)
+{
+    return group->windows + (ptrdiff_t)pixel * bm_window_step(group->depth);
+}
+
 PRIMITIVE vec sums_at(const group *group, int pixel, int at, bool wide)
 {
-    vec sums = load(group->windows + pixel * group->depth + at);
+    vec sums = load(sums_of(group, pixel) + at);
     return wide ? max_s32(sums, load(group->padding + at)) : sums;
 }
 
-PRIMITIVE vec least_by_lane(const group *group, int pixel, bool wide)
+/* The pixels that are folded into each other. */
+PRIMITIVE int fold_size(bool wide) { return wide ? 4 : 8; }
+
+PRIMITIVE void least_by_lane(const group *group, int first, vec *least, bool wide)
 {
-    vec least = sums_at(group, pixel, 0, wide);
-    int depth = group->depth;
-    BM_UNROLL_UP_TO(4)
-    for (int at = VEC_BYTES; at < depth; at += VEC_BYTES)
-        least = lesser(least, sums_at(group, pixel, at, wide), wide);
-    return least;
+    BM_UNROLL
+    for (int i = 0; i < fold_size(wide); i++)
+        least[i] = sums_at(group, first + i, 0, wide);
+    BM_UNROLL_UP_TO(8)
+    for (int at = VEC_BYTES; at < group->depth; at += VEC_BYTES) {
+        BM_UNROLL
+        for (int i = 0; i < fold_size(wide); i++)
+            least[i] = lesser(least[i], sums_at(group, first + i, at, wide), wide);
+    }
 }
 
-/* By lane, the smallest index of a disparity that has the pixel's least sum. */
-PRIMITIVE vec index_by_lane(const group *group, int pixel, const pixel_values *least, bool wide)
+/* By lane, the smallest index of a disparity that has the pixel's least sum. Four pixels, as more
+ * would not stay in registers. */
+PRIMITIVE void index_by_lane(const group *group, int first, const pixel_values *least, vec *found,
+                             bool wide)
 {
-    vec wanted = wide ? splat_32(least->wide[pixel] + 1) : splat_16(least->narrow[pixel]);
+    vec wanted[4];
+    BM_UNROLL
+    for (int i = 0; i < 4; i++) {
+        wanted[i] =
+            wide ? splat_32(least->wide[first + i] + 1) : splat_16(least->narrow[first + i]);
+        found[i] = wide ? splat_32(INT16_MAX) : splat_16(INT16_MAX);
+    }
     vec indices = sub_16(splat_16(group->length - 1), lane_numbers_16());
     indices = wide ? widen_low_u16(indices) : indices;
-    vec found = wide ? splat_32(INT16_MAX) : splat_16(INT16_MAX);
-    int depth = group->depth;
-    BM_UNROLL_UP_TO(4)
-    for (int at = 0; at < depth; at += VEC_BYTES) {
-        vec sums = sums_at(group, pixel, at, wide);
-        found = wide ? select_32(less_s32(sums, wanted), indices, found)
-                     : select_16(equal_16(sums, wanted), indices, found);
+    BM_UNROLL_UP_TO(8)
+    for (int at = 0; at < group->depth; at += VEC_BYTES) {
+        BM_UNROLL
+        for (int i = 0; i < 4; i++) {
+            vec sums = sums_at(group, first + i, at, wide);
+            found[i] = wide ? select_32(less_s32(sums, wanted[i]), indices, found[i])
+                            : select_16(equal_16(sums, wanted[i]), indices, found[i]);
+        }
         indices = wide ? sub_32(indices, splat_32(LANES_32)) : sub_16(indices, splat_16(LANES_16));
     }
-    return found;
 }
 
 /* Each 16 bytes of the result hold, for the pixels from `first` on, the least of those bytes' own
  * lanes. Folding pixels into each other takes half the instructions of a reduction apiece. */
 PRIMITIVE vec fold_pixels(const group *group, int first, const pixel_values *least, bool wide)
 {
-    vec quarters[4];
-    BM_UNROLL
-    for (int i = 0; i < 4; i++) {
-        vec pair[2];
-        BM_UNROLL
-        for (int j = 0; j < 2 - wide; j++) {
-            int pixel = first + (wide ? i : 2 * i + j);
-            pair[j] = least ? index_by_lane(group, pixel, least, wide)
-                            : least_by_lane(group, pixel, wide);
-        }
-        quarters[i] =
-            wide ? pair[0] : min_u16(zip_low_16(pair[0], pair[1]), zip_high_16(pair[0], pair[1]));
+    vec pixels[8], quarters[4];
+    if (least) {
+        index_by_lane(group, first, least, pixels, wide);
+        if (!wide)
+            index_by_lane(group, first + 4, least, pixels + 4, wide);
+    } else {
+        least_by_lane(group, first, pixels, wide);
     }
+    BM_UNROLL
+    for (int i = 0; i < 4; i++)
+        quarters[i] = wide ? pixels[i]
+                           : min_u16(zip_low_16(pixels[2 * i], pixels[2 * i + 1]),
+                                     zip_high_16(pixels[2 * i], pixels[2 * i + 1]));
     vec a =
         lesser(zip_low_32(quarters[0], quarters[1]), zip_high_32(quarters[0], quarters[1]), wide);
     vec b =
@@ -85,7 +104,7 @@ PRIMITIVE vec fold_pixels(const group *group, int first, const pixel_values *lea
 PRIMITIVE void reduce_pixels(const group *group, pixel_values *to, const pixel_values *least,
                              bool wide)
 {
-    int per_fold = wide ? 4 : 8;
+    int per_fold = fold_size(wide);
     int folds = bm_round_up(group->count, per_fold * VEC_GROUPS) / per_fold;
     uint8_t folded[BM_BLOCK_GROUP / 4][VEC_BYTES];
     for (int i = 0; i < folds; i++)
@@ -114,17 +133,17 @@ PRIMITIVE void strike_out(void *sums, int lane, bool wide)
         ((uint16_t *)sums)[lane] = INT16_MAX;
 }
 
-/* Notes how the sums rise on both sides of each winner, and takes all three out of the running. */
+/* Notes how the sums rise on both sides of each winner, and takes all three out of the running.
+ * Past the ends of the range the rise is meaningless, and unused. */
 PRIMITIVE void note_winners(const group *group, const pixel_values *indices, group_winners *winners,
                             bool wide)
 {
     int last = group->length - 1;
     for (int i = 0; i < group->count; i++) {
-        uint8_t *sums = group->windows + i * group->depth;
+        uint8_t *sums = sums_of(group, i);
         int index = wide ? (int)indices->wide[i] : indices->narrow[i];
         int lane = last - index;
-        int above = lane - (lane > 0);
-        int below = lane + (index > 0);
+        int above = lane - 1, below = lane + 1;
         uint32_t rise_above = value_of(sums, above, wide) - value_of(&winners->sum, i, wide);
         uint32_t rise_below = value_of(sums, below, wide) - value_of(&winners->sum, i, wide);
         int shift = wide ? bm_block_rise_shift(rise_below, rise_above) : 0;
