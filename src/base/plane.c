@@ -45,8 +45,11 @@ bmatch_status bm_check_pair(bmatch_context *context, const bmatch_plane *a, cons
                        a->width, a->height, BMATCH_MAX_SIDE, BMATCH_MAX_PIXELS);
     for (int i = 0; i < 2; i++) {
         const bmatch_plane *plane = i ? b : a;
-        int format = plane->format == BMATCH_U16 ? BMATCH_U16 : BMATCH_U8;
-        BM_TRY(bm_check_plane(context, plane, names[i], format, a->width, a->height));
+        if (plane->format != BMATCH_U8 && plane->format != BMATCH_U16)
+            return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                           "%s has the format %s, but must be U8 or U16", names[i],
+                           format_name(plane->format));
+        BM_TRY(bm_check_plane(context, plane, names[i], plane->format, a->width, a->height));
     }
     return BMATCH_OK;
 }
