@@ -36,20 +36,24 @@ PRIMITIVE vec jump_penalties(const bm_stereo_settings *settings, vec guide, vec 
                   splat_8(settings->least_jump_penalty));
 }
 
+/* Vectors of a line that share a loop over the labels; more would not stay in registers. */
+enum { STEP_VECS = LINE_VECS < 2 ? LINE_VECS : 2 };
+
 typedef struct step {
     uint8_t *path, *added;
     const uint8_t *costs;
-    vec step_penalty, least, after_jump, new_least;
+    vec step_penalty, least[STEP_VECS], after_jump[STEP_VECS], new_least[STEP_VECS];
 } step;
 
 /* The label at byte `at`, from the path's last costs for it and for the better of its neighbours.
  */
-PRIMITIVE void step_label(step *step, ptrdiff_t at, vec own, vec neighbour, enum use use)
+PRIMITIVE void step_label(step *step, int v, ptrdiff_t at, vec own, vec neighbour, enum use use)
 {
-    vec best = min_u8(min_u8(own, step->after_jump), add_8(neighbour, step->step_penalty));
-    vec added = sub_8(best, step->least);
+    at += v * VEC_BYTES;
+    vec best = min_u8(min_u8(own, step->after_jump[v]), add_8(neighbour, step->step_penalty));
+    vec added = sub_8(best, step->least[v]);
     vec cost = add_8(added, load(step->costs + at));
-    step->new_least = min_u8(step->new_least, cost);
+    step->new_least[v] = min_u8(step->new_least[v], cost);
     store(step->path + at, cost);
     if (use == ADD)
         added = add_8(added, load(step->added + at));
@@ -65,15 +69,22 @@ PRIMITIVE void step_runs(step *step, const int *run_ends, int run_count, enum us
     ptrdiff_t at = 0;
     for (int run = 0; run < run_count; run++) {
         ptrdiff_t last = (ptrdiff_t)(run_ends[run] - 1) * BM_LINE;
-        vec own = load(step->path + at);
-        vec below = own;
+        vec own[STEP_VECS], below[STEP_VECS];
+        BM_UNROLL
+        for (int v = 0; v < STEP_VECS; v++)
+            below[v] = own[v] = load(step->path + at + v * VEC_BYTES);
         for (; at < last; at += BM_LINE) {
-            vec above = load(step->path + at + BM_LINE);
-            step_label(step, at, own, min_u8(below, above), use);
-            below = own;
-            own = above;
+            BM_UNROLL
+            for (int v = 0; v < STEP_VECS; v++) {
+                vec above = load(step->path + at + BM_LINE + v * VEC_BYTES);
+                step_label(step, v, at, own[v], min_u8(below[v], above), use);
+                below[v] = own[v];
+                own[v] = above;
+            }
         }
-        step_label(step, at, own, below, use);
+        BM_UNROLL
+        for (int v = 0; v < STEP_VECS; v++)
+            step_label(step, v, at, own[v], below[v], use);
         at += BM_LINE;
     }
 }
@@ -88,18 +99,25 @@ PRIMITIVE void step_line(path *path, int line, int direction, enum use use)
     const uint8_t *previous =
         line_of(sweep->guide, bm_clamp(line - direction, 0, sweep->length - 1));
     int inner = use == IN_APRON ? 0 : line - BM_SGM_APRON;
-    for (int v = 0; v < LINE_VECS; v++) {
-        int lane = v * VEC_BYTES;
-        vec jump = jump_penalties(settings, load(guide + lane), load(previous + lane));
-        step step = {.path = tile->path + lane,
-                     .added = tile->added[sweep->axis] + inner * tile->volume_step + lane,
-                     .costs = tile->costs[sweep->axis] + line * tile->volume_step + lane,
-                     .step_penalty = splat_8(settings->step_penalty[sweep->axis]),
-                     .least = path->least[v],
-                     .after_jump = add_8(path->least[v], jump),
-                     .new_least = splat_8(255)};
+    for (int lane = 0; lane < BM_LINE; lane += STEP_VECS * VEC_BYTES) {
+        vec *least = path->least + lane / VEC_BYTES;
+        step step;
+        step.path = tile->path + lane;
+        step.added = tile->added[sweep->axis] + inner * tile->volume_step + lane;
+        step.costs = tile->costs[sweep->axis] + line * tile->volume_step + lane;
+        step.step_penalty = splat_8(settings->step_penalty[sweep->axis]);
+        BM_UNROLL
+        for (int v = 0; v < STEP_VECS; v++) {
+            int at = lane + v * VEC_BYTES;
+            step.least[v] = least[v];
+            step.after_jump[v] =
+                add_8(least[v], jump_penalties(settings, load(guide + at), load(previous + at)));
+            step.new_least[v] = splat_8(255);
+        }
         step_runs(&step, tile->run_ends, tile->run_count, use);
-        path->least[v] = step.new_least;
+        BM_UNROLL
+        for (int v = 0; v < STEP_VECS; v++)
+            least[v] = step.new_least[v];
     }
 }
 
