@@ -83,7 +83,9 @@ BM_KERNEL(motion_nodes, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
     for (int i = 0; i < LANE_WORDS; i++)
         window.own[i] =
             texture_at(level->texture[0], window.area.x + lane_x(), window.area.y + lane_y(i));
-    bm_node node = bm_search_node(&given.job, &given.step, &window, column, block_y());
+    bm_hints hints;
+    bm_take_hints(&hints, &given.job, &given.step, column, block_y());
+    bm_node node = bm_search_node(&given.job, &given.step, &window, &hints, column, block_y());
     if (thread_x() == 0)
         grid->nodes[(ptrdiff_t)block_y() * grid->columns + column] = node;
 }

@@ -131,11 +131,14 @@ void BM_PER_ISA(bm_motion_nodes)(const bm_motion_job *job, const bm_motion_step 
 {
     const bm_motion_step own = *step; /* a copy, which the stores below cannot be aliasing */
     bm_window window;
+    bm_hints hints;
     for (int row = tile->top; row < tile->bottom; row++) {
         bm_node *nodes = own.to.nodes + (ptrdiff_t)row * own.to.columns;
         for (int column = tile->left; column < tile->right; column++) {
+            if (column == tile->left || !(column & own.from_coarser))
+                bm_take_hints(&hints, job, &own, column, row);
             open_window(&window, &job->levels[own.level], bm_node_area(&own.to, column, row));
-            nodes[column] = bm_search_node(job, &own, &window, column, row);
+            nodes[column] = bm_search_node(job, &own, &window, &hints, column, row);
         }
     }
 }

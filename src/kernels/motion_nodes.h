@@ -31,23 +31,40 @@ BM_SHARED bm_vector bm_pull(const bm_around *around, bm_vector v)
     return pull;
 }
 
+/* What the previous grid suggests: the same to all nodes under one of its cells. */
+typedef struct bm_hints {
+    bm_around around;
+    bm_vector prior;
+    bm_choices choices;
+} bm_hints;
+
+BM_SHARED void bm_take_hints(bm_hints *hints, const bm_motion_job *job, const bm_motion_step *step,
+                             int column, int row)
+{
+    const bm_around still = {{0}, {0}};
+    if (step->from.nodes)
+        bm_look_around(&hints->around, &step->from, column >> step->from_coarser,
+                       row >> step->from_coarser, step->distance, 1 + step->from_coarser);
+    else
+        hints->around = still;
+    hints->prior = bm_median_around(&hints->around);
+    bm_list_choices(&hints->choices, &hints->around,
+                    bm_confine(hints->prior, job->levels[step->level].radius * BM_PIXEL),
+                    BM_NODE_TOLERANCE);
+}
+
 BM_WALK bm_node bm_search_node(const bm_motion_job *job, const bm_motion_step *step,
-                               const bm_window *window, int column, int row)
+                               const bm_window *window, const bm_hints *hints, int column, int row)
 {
     const bm_level *level = &job->levels[step->level];
     bm_area area = bm_node_area(&step->to, column, row);
-    bm_around around = {{0}, {0}};
-    if (step->from.nodes)
-        bm_look_around(&around, &step->from, column >> step->from_coarser,
-                       row >> step->from_coarser, step->distance, 1 + step->from_coarser);
-    bm_vector prior = bm_median_around(&around);
-    bm_penalty penalty = {prior, BM_NODE_WEIGHT,
+    bm_penalty penalty = {hints->prior, BM_NODE_WEIGHT,
                           bm_max(BM_NODE_REACH >> step->level, BM_PENALTY_REACH)};
-    bm_walk walk = bm_start_walk(window, prior, penalty, level->radius);
+    bm_walk walk = bm_start_walk(window, hints->prior, penalty, level->radius);
     /* Only the neighbours together can take a node out of view, and a good match in view wins. */
     if (walk.cost == BM_OUT_OF_VIEW_COST)
         walk.cost = walk.score = BM_UNSEEN_COST;
-    bm_try_around(&walk, &around, 1, BM_NODE_TOLERANCE);
+    bm_try_choices(&walk, &hints->choices, 1);
     if (step->tries_blocks) {
         bm_vector v = bm_block_vector(job, column * step->to.spacing, row * step->to.spacing);
         if (bm_distance(v, walk.best) > BM_NODE_TOLERANCE)
@@ -60,7 +77,7 @@ BM_WALK bm_node bm_search_node(const bm_motion_job *job, const bm_motion_step *s
     bm_slope slope = {0, 0, 0, 0, 0};
     if (!bm_out_of_view(&level->luma[1], area, v))
         slope = bm_window_slope(window, v);
-    v = bm_confine(bm_follow_slope(v, slope, bm_pull(&around, v), walk.cost), walk.limit);
+    v = bm_confine(bm_follow_slope(v, slope, bm_pull(&hints->around, v), walk.cost), walk.limit);
 
     bm_node node = {(int16_t)v.x, (int16_t)v.y, 0, 0};
     if (step->measures_brightness && walk.cost < BM_TRUSTED_COST)

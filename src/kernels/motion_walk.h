@@ -97,16 +97,21 @@ BM_WALK bm_walk bm_start_walk(const bm_window *window, bm_vector start, bm_penal
     return walk;
 }
 
-/* Tries each vector, as a multiple of `unit`, unless it is within `tolerance` of one tried. */
-BM_WALK void bm_try_around(bm_walk *walk, const bm_around *around, int unit, int tolerance)
+typedef struct bm_choices {
+    bm_vector vectors[9];
+    int count;
+} bm_choices;
+
+/* Lists each vector that is within `tolerance` neither of `start` nor of one listed. */
+BM_SHARED void bm_list_choices(bm_choices *choices, const bm_around *around, bm_vector start,
+                               int tolerance)
 {
-    unsigned apart = 0; /* a bit for each that is not near the best; mostly there are none */
+    unsigned apart = 0; /* a bit for each that is not near the start; mostly there are none */
     BM_UNROLL
     for (int i = 0; i < 9; i++)
-        apart |= (unsigned)(bm_distance(bm_vector_of(around->x[i], around->y[i]), walk->best) >
-                            tolerance)
-                 << i;
-    bm_vector tried[9];
+        apart |=
+            (unsigned)(bm_distance(bm_vector_of(around->x[i], around->y[i]), start) > tolerance)
+            << i;
     int count = 0;
     for (int i = 0; apart >> i; i++) {
         if (!(apart >> i & 1))
@@ -114,13 +119,27 @@ BM_WALK void bm_try_around(bm_walk *walk, const bm_around *around, int unit, int
         bm_vector v = {around->x[i], around->y[i]};
         bool known = false;
         for (int j = 0; j < count; j++)
-            known |= bm_distance(v, tried[j]) <= tolerance;
-        if (!known) {
-            tried[count++] = v;
-            v = bm_confine(bm_snap(v, unit), walk->limit);
-            bm_offer(walk, v, bm_window_cost(walk->window, v));
-        }
+            known |= bm_distance(v, choices->vectors[j]) <= tolerance;
+        choices->vectors[count] = v;
+        count += !known;
     }
+    choices->count = count;
+}
+
+/* Tries each as a multiple of `unit`. */
+BM_WALK void bm_try_choices(bm_walk *walk, const bm_choices *choices, int unit)
+{
+    for (int i = 0; i < choices->count; i++) {
+        bm_vector v = bm_confine(bm_snap(choices->vectors[i], unit), walk->limit);
+        bm_offer(walk, v, bm_window_cost(walk->window, v));
+    }
+}
+
+BM_WALK void bm_try_around(bm_walk *walk, const bm_around *around, int unit, int tolerance)
+{
+    bm_choices choices;
+    bm_list_choices(&choices, around, walk->best, tolerance);
+    bm_try_choices(walk, &choices, unit);
 }
 
 /* Tries every `stride`th whole-pixel vector within `reach` pixels of `centre`. */
