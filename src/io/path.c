@@ -124,7 +124,8 @@ bool io_is_stream(const char *path)
 bool io_output_exists(const char *path)
 {
     char future[PATH_MAX];
-    return access(path, F_OK) == 0 || (io_future_path(path, future) && access(future, F_OK) == 0);
+    return access(path, F_OK) == 0 ||
+           (*path && io_future_path(path, future) && access(future, F_OK) == 0);
 }
 
 bool io_same_file(const char *a, const char *b)

@@ -108,6 +108,13 @@ def test_ground_truth_is_not_replaced_by_way_of_a_new_folder():
     assert Path("data/gt.flo").read_text() == "mine"
 
 
+def test_a_doubtful_column_may_have_blanks():
+    pairs_in(PLAIN)
+    Path("data/list").write_text("a,b,flow\na.png,b.png,x.flo\nb.png,a.png,\n")
+    run("motion", "--list", "data/list", "--preview", "out/%d.png")
+    assert Path("data/x.flo").exists()
+
+
 def test_the_output_may_come_first_and_exist():
     for _ in range(2):
         assert pairs_in("output left right\no.png a.png b.png\n") == NAMES[:2]
