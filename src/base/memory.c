@@ -8,7 +8,7 @@
 
 enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 << 20, WORTH_ASKING = 64 << 20 };
 
-void *bm_allocate(size_t bytes)
+static void *allocate(size_t bytes)
 {
     void *data;
     if (posix_memalign(&data, bytes >= HUGE_PAGE ? HUGE_PAGE : BM_ALIGNMENT, bytes) != 0)
@@ -28,7 +28,7 @@ bmatch_status bm_reserve(bmatch_context *context, bm_buffer *buffer, uint64_t by
     bm_release(buffer);
     /* The kernel overcommits: it would grant the memory and kill the process half-way. */
     if (bytes < WORTH_ASKING || (bytes <= SIZE_MAX && bytes <= bm_memory_limit()))
-        buffer->data = bm_allocate(bytes ? (size_t)bytes : 1);
+        buffer->data = allocate(bytes ? (size_t)bytes : 1);
     if (!buffer->data)
         return bm_fail(context, BMATCH_ERROR_MEMORY,
                        "the job needs %llu MB of memory, more than there is; use smaller images, "

@@ -30,9 +30,6 @@ static inline void *bm_take(bm_layout *layout, uint64_t bytes)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr): may be a device address */
 }
 
-/* Aligned, in huge pages where there are any, and for free(); NULL when memory is short. */
-void *bm_allocate(size_t bytes);
-
 /* Makes the buffer hold at least `bytes`; its contents are then undefined. */
 bmatch_status bm_reserve(bmatch_context *context, bm_buffer *buffer, uint64_t bytes);
 void bm_release(bm_buffer *buffer);

@@ -1,22 +1,28 @@
 #include "cli/heap.h"
 
-#ifdef HAVE_MALLOPT
+#if defined(HAVE_MALLOPT) && defined(HAVE_MADVISE)
 #include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #endif
 
-#if defined(M_ARENA_MAX) && defined(M_MMAP_THRESHOLD) && defined(M_TRIM_THRESHOLD)
-#include <stdlib.h>
+#if defined(M_ARENA_MAX) && defined(MADV_HUGEPAGE)
 
-#include "base/memory.h"
-
-/* The first is the most that glibc takes; with less in the second it would give up the block. */
-enum { LARGEST_HEAP_BLOCK = 32 << 20, KEPT_BYTES = 64 << 20, PREPARED_BYTES = 24 << 20 };
+enum {
+    LARGEST_HEAP_BLOCK = 32 << 20, /* the most that glibc takes, and only with 64 bits */
+    KEPT_BYTES = 64 << 20,
+    HUGE_PAGE = 2 << 20,
+    ADVISED_BYTES = 24 << 20
+};
 
 void cli_tune_heap_for_one_pair(void)
 {
-    if (mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK) && mallopt(M_TRIM_THRESHOLD, KEPT_BYTES) &&
-        mallopt(M_ARENA_MAX, 1))
-        free(bm_allocate(PREPARED_BYTES)); /* its advice stays with the heap */
+    void *block;
+    if (!mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK) || !mallopt(M_TRIM_THRESHOLD, KEPT_BYTES) ||
+        !mallopt(M_ARENA_MAX, 1) || posix_memalign(&block, HUGE_PAGE, ADVISED_BYTES) != 0)
+        return;
+    madvise(block, ADVISED_BYTES, MADV_HUGEPAGE);
+    free(block); /* the advice stays with the heap */
 }
 
 #else
