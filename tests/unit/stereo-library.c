@@ -89,6 +89,8 @@ static void test_bad_planes_are_refused(void)
     check_refusal(&job, try_verify(&job), "first");
     check_refusal(&job, bmatch_stereo(job.context, views, NULL, &job.disparity), "right view");
     check_refusal(&job, bmatch_stereo(job.context, views, views, &job.states), "disparity map");
+    check_refusal(&job, bmatch_stereo(job.context, views, &job.disparity, &job.disparity),
+                  "must be U8 or U16");
     job.views[1].height--;
     check_refusal(&job, try_stereo(&job), "40x19");
     job.views[1].height++;
