@@ -179,8 +179,8 @@ typedef enum bmatch_figure {
 BMATCH_API double bmatch_get_figure(const bmatch_context *context, bmatch_figure figure);
 
 /* What looked wrong with the last input, counted from 0; NULL past the last. The code is one of
- * "swapped", "not-rectified", "unrelated", "identical", "range-too-small" and "gpu-fallback"; the
- * text is a sentence for people. */
+ * "swapped", "not-rectified", "unrelated", "identical", "blank", "range-too-small" and
+ * "gpu-fallback"; the text is a sentence for people. */
 BMATCH_API const char *bmatch_warning_code(const bmatch_context *context, int index);
 BMATCH_API const char *bmatch_warning_text(const bmatch_context *context, int index);
 

@@ -16,6 +16,20 @@ static bool views_are_identical(const bm_survey *survey)
     return true;
 }
 
+/* At full size, as the pyramid evens out the finest patterns. */
+static bool is_blank(const bmatch_plane *view)
+{
+    const size_t pixel = (size_t)bm_pixel_size(view->format);
+    const size_t bytes = pixel * (size_t)view->width;
+    const uint8_t *first = view->data;
+    if (view->width == 1 || memcmp(first, first + pixel, bytes - pixel) != 0)
+        return false;
+    for (int y = 1; y < view->height; y++)
+        if (memcmp(first, BM_ROW(const uint8_t, view, y), bytes) != 0)
+            return false;
+    return true;
+}
+
 static bool looks_swapped(const bm_survey *survey)
 {
     int negative = bm_count_landmarks(survey, -INFINITY, -1);
@@ -46,6 +60,10 @@ void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, const bm
         bm_warn(context, "identical",
                 "the two views are identical, so they show no depth; give the left and the right "
                 "camera's image");
+    } else if (is_blank(&survey->sources[0].image) || is_blank(&survey->sources[1].image)) {
+        bm_warn(context, "blank",
+                "a view is of one shade throughout, so nothing can be matched; check the camera's "
+                "cap and exposure");
     } else if (fit->verdict == BM_ROWS_UNRECTIFIED) {
         bm_warn(context, "not-rectified",
                 "the views are not rectified: their rows are up to %.0f pixels apart, too far to "

@@ -172,6 +172,20 @@ def test_unrelated_and_identical_views_get_a_warning():
     assert share_near(values, 0) > 0.999
 
 
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_blank_view_gets_a_warning(shade):
+    scene = noise(120, 320, 1)
+    blank = np.full_like(scene, shade)
+    for views in (blank, scene), (scene, blank), (blank, np.full_like(scene, 90)):
+        assert match(*views)[1]["warning_codes"] == ["blank"]
+
+
+def test_a_small_object_on_a_blank_ground_gets_no_warning():
+    left = np.zeros((120, 320), np.uint8)
+    left[80:, 240:280] = noise(40, 40, 1)
+    assert match(left, np.roll(left, -5, 1))[1]["warning_codes"] == []
+
+
 @pytest.mark.parametrize("shifts", [(40, 40, 40), (8, 8, 41)])
 def test_a_range_that_cuts_the_scene_off_gets_a_warning(shifts):
     _, record = match(*bands(shifts, width=640), "--range", "0:20")
