@@ -10,6 +10,9 @@
 
 enum { SMALL_CELL = 4, LARGE_CELL = 8, MOST_CELLS = BM_MAX_BLOCK / LARGE_CELL };
 
+/* A tile's short rows are no stream that the hardware would follow, so rows are fetched ahead. */
+enum { ROWS_AHEAD_IN_A = 16, ROWS_AHEAD_IN_B = 4 };
+
 /* The word at (x, y) has the cell with that top left in its high half, and the cell above that
  * in its low half. */
 typedef struct cell_sums {
@@ -31,6 +34,7 @@ PRIMITIVE void sum_cell_row(const cell_sums *sums, const bmatch_plane *b, int ro
     const uint8_t *from = pixel_at(b, sums->x, sums->y + row);
     const ptrdiff_t stride = b->stride;
     for (int x = 0; x < width + cell; x += LANES_16) {
+        __builtin_prefetch(from + (cell + ROWS_AHEAD_IN_B) * stride + x);
         vec sum = zeros();
         BM_UNROLL
         for (int y = 0; y < cell; y++)
@@ -73,8 +77,10 @@ PRIMITIVE vec sum_cells_at(const uint8_t *from, ptrdiff_t stride, int cell)
 {
     vec sum = zeros();
 #pragma GCC unroll 4
-    for (int y = 0; y < cell; y++)
+    for (int y = 0; y < cell; y++) {
+        __builtin_prefetch(from + (y + ROWS_AHEAD_IN_A) * stride, 0, 2);
         sum = vabsdiff4_add(load(from + y * stride), zeros(), sum);
+    }
     return cell == LARGE_CELL ? add_pairs_32(sum) : sum;
 }
 
