@@ -137,6 +137,9 @@ PRIMITIVE void advance_chunk(const block_tile *tile, int first, int end, int lan
             store(sums + at, sum);
             running[v] = add_sums(running[v], sum, wide);
             if (emit) {
+                /* Long ranges outgrow the first cache, and a store that misses holds up others. */
+                if (at % BM_ALIGNMENT == 0)
+                    __builtin_prefetch(windows + 2 * window_step + at);
                 store(windows + at, running[v]);
                 running[v] = sub_sums(running[v], load(sums - window_back + at), wide);
             }
