@@ -2,7 +2,7 @@
 #ifndef BM_IO_ENCODER_H
 #define BM_IO_ENCODER_H
 
-#include "bmatch.h"
+#include "base/plane.h"
 #include "io/bytes.h"
 #include "io/format.h"
 #include "io/output.h"
@@ -28,7 +28,7 @@ static inline size_t io_encoded_size(const io_rows *rows)
 
 static inline void io_encode_row(const io_rows *rows, int y, uint8_t *encoded)
 {
-    rows->encode(rows, (const char *)rows->plane->data + y * rows->plane->stride, encoded);
+    rows->encode(rows, BM_ROW(const char, rows->plane, y), encoded);
 }
 
 /* The keyword of the text chunk that says what a PNG holds. */

@@ -6,6 +6,7 @@
 
 #include "io/output.h"
 #include "io/path.h"
+#include "io/sequence/paths.h"
 
 enum { MARK_SIZE = PATH_MAX + sizeof "..incomplete" };
 
@@ -20,7 +21,7 @@ static const char *mark_of(const char *name, char mark[MARK_SIZE])
 bool cli_has_gaps(const char *name)
 {
     char mark[MARK_SIZE];
-    return access(mark_of(name, mark), F_OK) == 0;
+    return io_exists(mark_of(name, mark));
 }
 
 bool cli_mark_gaps(const char *name, bool gaps, io_error *error)

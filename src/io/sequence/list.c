@@ -131,7 +131,7 @@ static bool add_row(const list_reader *reader, io_list *list, io_error *error)
     for (int i = 0; i < IO_LIST_COLUMNS; i++) {
         const char *name = field_of(reader, i);
         bool from_windows =
-            i == IO_LIST_OUTPUT ? row_from_windows : !names_file(reader, name, false);
+            i == IO_LIST_SECOND ? !names_file(reader, name, false) : row_from_windows;
         if (!io_add_path(&list->columns[i], path_of(reader, name, from_windows),
                          reader->line_number))
             return io_fail_memory(error, reader->name);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "io/bytes.h"
+
 enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, BYTE_ORDER_MARK = 0xfeff };
 
 /* Returns the length of a well-formed character, or 0. */
@@ -37,16 +39,11 @@ static void append_utf8(io_text *text, uint32_t code)
     io_append(text, bytes, length);
 }
 
-static uint32_t unit_at(const uint8_t *bytes, bool big_endian)
-{
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static void decode_utf16(const uint8_t *bytes, size_t size, bool big_endian, io_text *text)
+static void decode_utf16(const uint8_t *bytes, size_t size, io_byte_order order, io_text *text)
 {
     for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t code = unit_at(bytes + i, big_endian);
-        uint32_t next = i + 3 < size ? unit_at(bytes + i + 2, big_endian) : 0;
+        uint32_t code = io_get16(bytes + i, order);
+        uint32_t next = i + 3 < size ? io_get16(bytes + i + 2, order) : 0;
         if ((code & ~0x3ffU) == HIGH_SURROGATE && (next & ~0x3ffU) == LOW_SURROGATE) {
             code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
             i += 2;
@@ -60,10 +57,11 @@ void io_decode_text(const uint8_t *bytes, size_t size, io_text *text)
 {
     static const char utf8_mark[] = "\xef\xbb\xbf";
     /* Without a mark, the zero half of the first character gives UTF-16 away. */
-    bool little_endian = size >= 2 && (unit_at(bytes, false) == BYTE_ORDER_MARK || !bytes[1]);
-    bool big_endian = size >= 2 && (unit_at(bytes, true) == BYTE_ORDER_MARK || !bytes[0]);
+    bool little_endian =
+        size >= 2 && (io_get16(bytes, IO_LITTLE_ENDIAN) == BYTE_ORDER_MARK || !bytes[1]);
+    bool big_endian = size >= 2 && (io_get16(bytes, IO_BIG_ENDIAN) == BYTE_ORDER_MARK || !bytes[0]);
     if (little_endian || big_endian) {
-        decode_utf16(bytes, size, big_endian, text);
+        decode_utf16(bytes, size, big_endian ? IO_BIG_ENDIAN : IO_LITTLE_ENDIAN, text);
         return;
     }
     size_t mark = size >= 3 && memcmp(bytes, utf8_mark, 3) == 0 ? 3 : 0;

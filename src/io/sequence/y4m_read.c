@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/arithmetic.h"
+#include "io/bytes.h"
+#include "io/decoder.h"
 #include "io/sequence/y4m.h"
 
 static size_t sample_size(const io_y4m_header *header) { return header->depth > 8 ? 2 : 1; }
@@ -42,8 +44,7 @@ bool io_open_y4m(io_y4m_reader *reader, FILE *file, const char *name, io_error *
         return io_fail_memory(error, name);
     uint32_t white = (1U << reader->header.depth) - 1;
     for (uint32_t i = 0; i <= UINT16_MAX; i++)
-        reader->widened[i] =
-            (uint16_t)(i < white ? (i * UINT16_MAX + white / 2) / white : UINT16_MAX);
+        reader->widened[i] = (uint16_t)(i < white ? io_stretch(i, white, UINT16_MAX) : UINT16_MAX);
     return true;
 }
 
@@ -113,14 +114,14 @@ static void widen_luma(const io_y4m_reader *reader, void *luma)
     uint16_t *samples = luma;
     size_t count = luma_size(&reader->header) / 2;
     for (size_t i = 0; i < count; i++)
-        samples[i] = reader->widened[bytes[2 * i] | bytes[2 * i + 1] << 8];
+        samples[i] = reader->widened[io_get16(bytes + 2 * i, IO_LITTLE_ENDIAN)];
 }
 
 /* The top eight bits of a sample as it lies in the file. */
 static int byte_at(const uint8_t *plane, size_t index, int depth)
 {
     return depth == 8 ? plane[index]
-                      : bm_min((plane[2 * index] | plane[2 * index + 1] << 8) >> (depth - 8), 255);
+                      : bm_min(io_get16(plane + 2 * index, IO_LITTLE_ENDIAN) >> (depth - 8), 255);
 }
 
 /* BT.601, in 256ths. */

@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "base/plane.h"
+#include "io/bytes.h"
 #include "io/sequence/y4m.h"
 
 /* Appends the header and the frame's marker, and returns room for the planes, or NULL. */
@@ -15,10 +17,8 @@ static uint8_t *begin_frame(const io_y4m_header *shape, const char *colour_space
 
 static void store_little_endian(const uint16_t *samples, size_t count, uint8_t *bytes)
 {
-    for (size_t i = 0; i < count; i++) {
-        bytes[2 * i] = (uint8_t)samples[i];
-        bytes[2 * i + 1] = (uint8_t)(samples[i] >> 8);
-    }
+    for (size_t i = 0; i < count; i++)
+        io_put16(bytes + 2 * i, samples[i], IO_LITTLE_ENDIAN);
 }
 
 void io_encode_y4m_grey(const bmatch_plane *grey, io_video_style style, io_text *header,
@@ -30,7 +30,7 @@ void io_encode_y4m_grey(const bmatch_plane *grey, io_video_style style, io_text 
     uint8_t *out = begin_frame(&shape, deep ? "mono16" : "mono", row_size * (size_t)grey->height,
                                header, frame);
     for (int y = 0; out && y < grey->height; y++, out += row_size) {
-        const void *row = (const char *)grey->data + y * grey->stride;
+        const void *row = BM_ROW(const char, grey, y);
         if (deep)
             store_little_endian(row, (size_t)grey->width, out);
         else
