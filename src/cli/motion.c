@@ -6,7 +6,6 @@
 #include "cli/csv.h"
 #include "cli/json.h"
 #include "cli/run/encode.h"
-#include "cli/run/tally.h"
 #include "io/writers.h"
 
 /* The worker's canvases. FFmpeg's CSV has its blocks on B, so it needs the match from B to A. */
@@ -131,10 +130,9 @@ static bool write_motion(cli_worker *worker, cli_pair *pair, cli_target *target)
 static void describe_motion(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
     const bmatch_context *context = worker->context;
-    double psnr = pair->figures.psnr;
     cli_json_two(json, "global_motion", bmatch_get_figure(context, BMATCH_GLOBAL_DX),
                  bmatch_get_figure(context, BMATCH_GLOBAL_DY), 3);
-    cli_json_number(json, "psnr", psnr > CLI_BEST_PSNR ? CLI_BEST_PSNR : psnr, 3);
+    cli_json_number(json, "psnr", pair->figures.psnr, 3);
     cli_json_bool(json, "scene_cut", bmatch_get_figure(context, BMATCH_SCENE_CUT) > 0);
 }
 

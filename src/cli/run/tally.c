@@ -40,7 +40,7 @@ static void count_success(cli_tally *tally, const cli_pair *pair)
     cli_figures before = tally->all, *all = &tally->all;
     *all = pair->figures;
     all->matched_share += before.matched_share;
-    all->psnr = before.psnr + (all->psnr > CLI_BEST_PSNR ? CLI_BEST_PSNR : all->psnr);
+    all->psnr += before.psnr;
     if (tally->done++) {
         all->range_min = fmin(all->range_min, before.range_min);
         all->range_max = fmax(all->range_max, before.range_max);

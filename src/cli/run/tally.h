@@ -13,9 +13,6 @@ typedef struct cli_tally {
     io_error last_error;
 } cli_tally;
 
-/* An exact prediction counts as this many dB. */
-#define CLI_BEST_PSNR 100.0
-
 /* Prints the pair's warnings, verdict and failure, and counts it. */
 void cli_tally_pair(cli_tally *tally, const cli_run *run, const cli_pair *pair);
 

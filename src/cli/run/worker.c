@@ -134,6 +134,9 @@ bool cli_check_status(const cli_worker *worker, cli_pair *pair, bmatch_status st
                    bmatch_message(worker->context));
 }
 
+/* An exact prediction counts as this many dB. */
+#define BEST_PSNR 100.0
+
 static void note_match(bmatch_context *context, const bmatch_plane *image, cli_pair *pair)
 {
     cli_figures *figures = &pair->figures;
@@ -142,7 +145,8 @@ static void note_match(bmatch_context *context, const bmatch_plane *image, cli_p
     figures->range_min = bmatch_get_figure(context, BMATCH_RANGE_MIN);
     figures->range_max = bmatch_get_figure(context, BMATCH_RANGE_MAX);
     figures->matched_share = bmatch_get_figure(context, BMATCH_MATCHED_SHARE);
-    figures->psnr = bmatch_get_figure(context, BMATCH_PSNR);
+    double psnr = bmatch_get_figure(context, BMATCH_PSNR);
+    figures->psnr = psnr > BEST_PSNR ? BEST_PSNR : psnr;
     snprintf(figures->backend, CLI_WORD_SIZE, "%s", bmatch_get_option(context, "backend"));
     snprintf(figures->isa, CLI_WORD_SIZE, "%s", bmatch_get_option(context, "isa"));
     pair->match_ms += bmatch_get_figure(context, BMATCH_MATCH_MS);
