@@ -71,7 +71,7 @@ typedef struct camera_figures {
 /* Lasts as long as the rig. */
 const camera_figures *camera_get_figures(const camera_rig *rig);
 
-/* ---- Rectification: needed only where figures.rectifies, else it copies ---- */
+/* ---- Rectification ---- */
 
 /* For a rig that `rectifies`. Undistorts and rectifies the luma, and the colours where `raw` has
  * them. `raw` has the input size; its luma may have any stride. `rectified` is resized as by
