@@ -1,4 +1,4 @@
-/* Small integer helpers, for host and device code alike. */
+/* Small arithmetic helpers, for host and device code alike. */
 #ifndef BM_BASE_ARITHMETIC_H
 #define BM_BASE_ARITHMETIC_H
 
@@ -40,6 +40,12 @@ BM_SHARED int bm_shift_into_byte(int value)
     while (value >> shift > 255)
         shift++;
     return shift;
+}
+
+/* For qsort. */
+static inline int bm_compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 #endif

@@ -45,12 +45,6 @@ void bm_prepare_frames(bm_session *session, int elements)
     memset(winners->data, NO_WINNER_BYTE, (size_t)(winners->stride * winners->height));
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
 /* Of an even number of runs the lower middle one counts: the first may have paid for a start. */
 double bm_median_ms(bm_timed_function *run, void *work)
 {
@@ -62,7 +56,7 @@ double bm_median_ms(bm_timed_function *run, void *work)
         if (times[count++] < 0)
             return -1;
     } while (count < MOST_RUNS && bm_now_ms() - start < (count < 2 ? 5 : 1) * BUDGET_MS);
-    qsort(times, count, sizeof *times, compare_times);
+    qsort(times, count, sizeof *times, bm_compare_doubles);
     return times[(count - 1) / 2];
 }
 

@@ -11,15 +11,10 @@ static void repeat_blocks(const bm_motion_job *job, int y)
             memcpy(to + 2 * x, vector, 2 * sizeof *vector);
 }
 
-PRIMITIVE vec median_3(vec a, vec b, vec c)
-{
-    return min_s16(max_s16(c, min_s16(a, b)), max_s16(a, b));
-}
-
 PRIMITIVE vec median_across(const int16_t *from)
 {
-    return median_3(load(from - 2 * BM_MEDIAN_DISTANCE), load(from),
-                    load(from + 2 * BM_MEDIAN_DISTANCE));
+    return median_s16(load(from - 2 * BM_MEDIAN_DISTANCE), load(from),
+                      load(from + 2 * BM_MEDIAN_DISTANCE));
 }
 
 PRIMITIVE vec sum_agreeing_offsets(const int16_t *from, ptrdiff_t stride, vec median)
@@ -46,9 +41,9 @@ static void filter_row(float *to, const int16_t *from, ptrdiff_t stride, int cou
     const vec weights = zip_low_16(splat_16(BM_FLOW_TAPS), splat_16(1));
     const float scale = 1.0F / (BM_FLOW_TAPS * BM_PIXEL);
     for (int i = 0; i < count; i += LANES_16) {
-        vec median =
-            median_3(median_across(from + i - BM_MEDIAN_DISTANCE * stride), median_across(from + i),
-                     median_across(from + i + BM_MEDIAN_DISTANCE * stride));
+        vec median = median_s16(median_across(from + i - BM_MEDIAN_DISTANCE * stride),
+                                median_across(from + i),
+                                median_across(from + i + BM_MEDIAN_DISTANCE * stride));
         vec offsets = sum_agreeing_offsets(from + i, stride, median);
         vec low = scale_to_float(dp2a_s16(zip_low_16(median, offsets), weights), scale);
         vec high = scale_to_float(dp2a_s16(zip_high_16(median, offsets), weights), scale);

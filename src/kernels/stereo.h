@@ -50,6 +50,17 @@ typedef struct bm_stereo_kernel_table {
 
 extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
 
+/* Places the feature planes of a view that has its prefilter, one behind the other. */
+static inline void bm_take_features(bm_layout *layout, bm_view_planes *view, int width, int height,
+                                    int pad_y)
+{
+    uint64_t start = layout->used;
+    view->features = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, pad_y);
+    view->plane_step = (ptrdiff_t)(layout->used - start);
+    bm_take(layout,
+            (uint64_t)view->plane_step * (uint64_t)(bm_feature_planes(view->prefilter) - 1));
+}
+
 /* ---- Private buffers ---- */
 
 /* Bytes of a row of `pixels` of `size` bytes, with room for whole vectors at both ends. */

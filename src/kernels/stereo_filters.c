@@ -92,11 +92,6 @@ void BM_PER_ISA(bm_stereo_guided)(const bm_stereo_level *level, int strip, void 
 
 /* ---- The 3x3 median ---- */
 
-PRIMITIVE vec middle_of(vec a, vec b, vec c)
-{
-    return max_s16(min_s16(a, b), min_s16(max_s16(a, b), c));
-}
-
 PRIMITIVE vec median_of_taps(const vec taps[TAPS])
 {
     vec lows[3];
@@ -105,12 +100,12 @@ PRIMITIVE vec median_of_taps(const vec taps[TAPS])
     BM_UNROLL
     for (int i = 0; i < 3; i++) {
         lows[i] = min_s16(min_s16(taps[i], taps[i + 3]), taps[i + 6]);
-        middles[i] = middle_of(taps[i], taps[i + 3], taps[i + 6]);
+        middles[i] = median_s16(taps[i], taps[i + 3], taps[i + 6]);
         highs[i] = max_s16(max_s16(taps[i], taps[i + 3]), taps[i + 6]);
     }
-    return middle_of(max_s16(max_s16(lows[0], lows[1]), lows[2]),
-                     middle_of(middles[0], middles[1], middles[2]),
-                     min_s16(min_s16(highs[0], highs[1]), highs[2]));
+    return median_s16(max_s16(max_s16(lows[0], lows[1]), lows[2]),
+                      median_s16(middles[0], middles[1], middles[2]),
+                      min_s16(min_s16(highs[0], highs[1]), highs[2]));
 }
 
 void BM_PER_ISA(bm_stereo_median)(const bm_stereo_level *level, int strip, void *scratch)

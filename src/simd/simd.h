@@ -34,4 +34,9 @@
 
 enum { LANES_16 = VEC_BYTES / 2, LANES_32 = VEC_BYTES / 4, VEC_GROUPS = VEC_BYTES / 16 };
 
+PRIMITIVE vec median_s16(vec a, vec b, vec c)
+{
+    return max_s16(min_s16(a, b), min_s16(max_s16(a, b), c));
+}
+
 #endif

@@ -88,11 +88,6 @@ static void refit(fit *fit, double slack)
     solve(system, fit->terms);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_drop(const bm_survey *survey)
 {
     double drops[BM_MAX_LANDMARKS];
@@ -100,7 +95,7 @@ static double median_drop(const bm_survey *survey)
     for (int n = 0; n < survey->landmark_count; n++)
         if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
             drops[count++] = survey->landmarks[n].drop;
-    qsort(drops, count, sizeof *drops, compare_doubles);
+    qsort(drops, count, sizeof *drops, bm_compare_doubles);
     return drops[count / 2];
 }
 

@@ -53,13 +53,8 @@ static void take_view(bm_layout *layout, const bm_stereo_level *level, bm_view_p
 static void take_features_or_maps(bm_layout *layout, bm_stereo_level *level)
 {
     bm_layout after_match = *layout;
-    for (int i = 0; i < 2; i++) {
-        bm_view_planes *view = &level->views[i];
-        uint64_t start = layout->used;
-        view->features = take_padded_bytes(layout, level);
-        view->plane_step = (ptrdiff_t)(layout->used - start);
-        bm_take(layout, (uint64_t)view->plane_step * (view->prefilter == BM_TEXTURE ? 3 : 0));
-    }
+    for (int i = 0; i < 2; i++)
+        bm_take_features(layout, &level->views[i], level->width, level->height, BM_FEATURE_PAD_Y);
     level->state = take_map(&after_match, BMATCH_U8, level->width, level->height);
     for (int i = 0; i < 2 && !level->settings.raw; i++)
         level->maps[i] = take_map(&after_match, BMATCH_U16, level->width, level->height);

@@ -9,11 +9,8 @@ void bm_take_survey_features(bm_layout *layout, bm_view_planes *view, int prefil
 {
     int width = view->source.image.width;
     int height = view->source.image.height;
-    uint64_t start = layout->used;
     view->prefilter = prefilter;
-    view->features = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, 0);
-    view->plane_step = (ptrdiff_t)(layout->used - start);
-    bm_take(layout, (uint64_t)view->plane_step * (uint64_t)(bm_feature_planes(prefilter) - 1));
+    bm_take_features(layout, view, width, height, 0);
     view->usable = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, 0);
 }
 

@@ -122,6 +122,7 @@ static void check_extremes(void)
     EXPECT_8(max_u8(A, B), bm_max(a.u8[i], b.u8[i]));
     EXPECT_16(min_s16(A, B), bm_min(a.s16[i], b.s16[i]));
     EXPECT_16(max_s16(A, B), bm_max(a.s16[i], b.s16[i]));
+    EXPECT_16(median_s16(A, B, splat_16(7)), bm_median_3(a.s16[i], b.s16[i], 7));
     EXPECT_16(min_u16(A, B), bm_min(a.u16[i], b.u16[i]));
     EXPECT_16(max_u16(A, B), bm_max(a.u16[i], b.u16[i]));
     EXPECT_32(min_s32(A, B), bm_min(a.s32[i], b.s32[i]));
