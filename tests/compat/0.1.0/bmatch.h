@@ -1,0 +1,223 @@
+/* bmatch: stereo disparity and motion by SAD/SSD matching on packed 8-bit pixels.
+ * SPDX-License-Identifier: BSD-2-Clause
+ *
+ * The library never prints or exits, and opens no file of the caller's. Contexts are independent:
+ * use each from one thread at a time. See libbmatch(3) for examples. */
+#ifndef BMATCH_H
+#define BMATCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define BMATCH_API __attribute__((visibility("default")))
+#else
+#define BMATCH_API
+#endif
+
+/* The largest image: pixels along one side, and in all. */
+#define BMATCH_MAX_SIDE 32768
+#define BMATCH_MAX_PIXELS (1L << 28)
+
+/* Every enumeration keeps its numbers; later versions only append. */
+
+typedef enum bmatch_status {
+    BMATCH_OK = 0,
+    BMATCH_ERROR_ARGUMENT = 1,    /* a plane is missing, or its size or format does not fit */
+    BMATCH_ERROR_OPTION = 2,      /* an unknown option, or a value that it does not take */
+    BMATCH_ERROR_MEMORY = 3,      /* the job does not fit in host or device memory */
+    BMATCH_ERROR_UNAVAILABLE = 4, /* this machine or build lacks the instruction set or GPU */
+    BMATCH_ERROR_DEVICE = 5       /* the GPU's driver failed */
+} bmatch_status;
+
+typedef enum bmatch_job { BMATCH_STEREO = 1, BMATCH_MOTION = 2 } bmatch_job;
+
+/* Samples are in the machine's byte order and aligned to their own size. */
+typedef enum bmatch_format {
+    BMATCH_U8 = 1,
+    BMATCH_U16 = 2, /* any depth up to 16 bits, in the high or the low bits */
+    BMATCH_U32 = 3,
+    BMATCH_F32 = 4,
+    BMATCH_F32X2 = 5 /* dx, dy */
+} bmatch_format;
+
+typedef enum bmatch_memory {
+    BMATCH_HOST = 0,
+    BMATCH_DEVICE = 1 /* in the primary CUDA context of the GPU that the option "device" names */
+} bmatch_memory;
+
+/* An image that the caller owns. Inputs are only read. This layout is final. */
+typedef struct bmatch_plane {
+    void *data;       /* the top left pixel */
+    ptrdiff_t stride; /* bytes from a row to the next, at least a row's own */
+    int32_t width;
+    int32_t height;
+    int32_t format; /* a bmatch_format */
+    int32_t memory; /* a bmatch_memory */
+} bmatch_plane;
+
+/* ---- Contexts ---- */
+
+/* Options, scratch memory and the report on the last match. */
+typedef struct bmatch_context bmatch_context;
+
+/* "MAJOR.MINOR.PATCH" of the library in use. */
+BMATCH_API const char *bmatch_version(void);
+
+/* A context with default options, or NULL when memory is short. */
+BMATCH_API bmatch_context *bmatch_create(void);
+
+/* Frees the context and its scratch memory. NULL is allowed. */
+BMATCH_API void bmatch_destroy(bmatch_context *context);
+
+/* Why the last failed call failed. Like every string that a context returns, it lasts until the
+ * next call on that context. */
+BMATCH_API const char *bmatch_message(const bmatch_context *context);
+
+/* ---- Options ---- */
+
+/* Sets an option by the name and value that bmatch(1) takes: ("range", "0:127"). A switch takes
+ * "on" or "off". NULL restores the default. A refused value changes nothing. */
+BMATCH_API bmatch_status bmatch_set_option(bmatch_context *context, const char *name,
+                                           const char *value);
+
+/* An option's value as text, or NULL for an unknown name. A default that depends on the job, the
+ * other options or the images reads as the last match resolved it, until an option is set. */
+BMATCH_API const char *bmatch_get_option(bmatch_context *context, const char *name);
+
+typedef enum bmatch_option_field {
+    BMATCH_OPTION_NAME = 0,   /* "cost" */
+    BMATCH_OPTION_VALUES = 1, /* "sad|ssd", "N"; "" for a switch */
+    BMATCH_OPTION_HELP = 2    /* one short sentence, with the default */
+} bmatch_option_field;
+
+/* Describes the options of a job, counted from 0; NULL past the last. */
+BMATCH_API const char *bmatch_describe_option(bmatch_job job, int index, bmatch_option_field field);
+
+/* Says how many pairs this context is about to match, so that the back end "auto" can weigh the
+ * GPU's start against the whole run. Without it, "auto" moves to a GPU once the time spent on the
+ * CPU would have paid for that start. */
+BMATCH_API void bmatch_expect_pairs(bmatch_context *context, int64_t pairs);
+
+/* ---- Matching ---- */
+
+/* Optional inputs and outputs. All but the block costs have the images' size. */
+typedef enum bmatch_extra {
+    BMATCH_LEFT_MASK = 0,   /* stereo, in, U8: pixels that are 0 take no part */
+    BMATCH_RIGHT_MASK = 1,  /* likewise */
+    BMATCH_CONFIDENCE = 2,  /* stereo, out, U8: 0 where not matched, up to 255 */
+    BMATCH_PIXEL_STATE = 3, /* stereo, out, U8: a bmatch_pixel_state */
+    BMATCH_BLOCK_COSTS = 4, /* motion, out, U32, a value per block: the cost of its vector */
+    BMATCH_FLOW = 5,        /* motion, out, F32X2: a vector per pixel */
+    BMATCH_PREDICTED = 6    /* motion, out, in A's format: A rebuilt from B by the block vectors */
+} bmatch_extra;
+
+/* Why a pixel has the value it has. From OCCLUDED to SPECKLE it was rejected: its value comes from
+ * its neighbours or, with the option "no-fill", is unknown. */
+typedef enum bmatch_pixel_state {
+    BMATCH_PIXEL_MATCHED = 0,
+    BMATCH_PIXEL_OCCLUDED = 1,    /* a better match claims the same pixel of the other view */
+    BMATCH_PIXEL_OUT_OF_VIEW = 2, /* its match lies outside the other view or its mask */
+    BMATCH_PIXEL_AMBIGUOUS = 3,   /* another disparity is nearly as good */
+    BMATCH_PIXEL_SPECKLE = 4,     /* too few neighbours agree */
+    BMATCH_PIXEL_MASKED = 5       /* 0 in its own mask: always unknown */
+} bmatch_pixel_state;
+
+/* Makes later matches read or write a plane, until NULL detaches it. The description is copied;
+ * the pixels stay the caller's. An output that is not attached is not computed. */
+BMATCH_API bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra extra,
+                                       const bmatch_plane *plane);
+
+/* Matches a rectified pair of U8 or U16 luma planes of one size. Pixel (x, y) of the left view
+ * appears at (x - d, y) in the right. `disparity` is F32, NaN where unknown. Views in device memory
+ * are copied to the host to be surveyed, unless "range" is given and "align" is off. With "range"
+ * and "raw", no views are surveyed. Without the survey there are no warnings about the pair and no
+ * vertical offset. */
+BMATCH_API bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
+                                       const bmatch_plane *right, const bmatch_plane *disparity);
+
+/* Matches two U8 or U16 luma planes of one size. What lies at (x, y) in A lies at (x + dx, y + dy)
+ * in B. `vectors` is F32X2 with a value per block: width and height are A's, divided by the option
+ * "block" and rounded up. */
+BMATCH_API bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a,
+                                       const bmatch_plane *b, const bmatch_plane *vectors);
+
+/* Repeats the context's last match on the naive float path and compares `result` with it. Pass the
+ * same planes, in host memory; bmatch_verify_motion also needs the block costs attached. A
+ * difference is not an error: see BMATCH_VERIFY_DIFFERENCES. */
+BMATCH_API bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *left,
+                                              const bmatch_plane *right,
+                                              const bmatch_plane *result);
+BMATCH_API bmatch_status bmatch_verify_motion(bmatch_context *context, const bmatch_plane *a,
+                                              const bmatch_plane *b, const bmatch_plane *result);
+
+/* ---- The report on the last match ---- */
+
+typedef enum bmatch_figure {
+    BMATCH_MATCH_MS = 0,
+    BMATCH_RANGE_MIN = 1, /* the disparities searched; for motion, minus and plus the radius */
+    BMATCH_RANGE_MAX = 2,
+    BMATCH_MATCHED_SHARE = 3,   /* stereo: 0 to 1, the pixels that passed every check */
+    BMATCH_VERTICAL_OFFSET = 4, /* stereo: rows by which the right view lies lower, at its centre */
+    BMATCH_VERTICAL_CORRECTION = 5, /* stereo: the largest shift applied; 0 for an untouched pair */
+    BMATCH_GLOBAL_DX = 6,           /* motion of the frame as a whole, in pixels */
+    BMATCH_GLOBAL_DY = 7,
+    BMATCH_PSNR = 8,      /* motion: of the prediction, in dB; infinite where it is exact */
+    BMATCH_SCENE_CUT = 9, /* motion: 1 where the frames show different scenes, else 0 */
+    BMATCH_VERIFY_MS = 10,
+    BMATCH_VERIFY_COMPARED = 11, /* pixels or blocks */
+    BMATCH_VERIFY_DIFFERENCES = 12,
+    BMATCH_VERIFY_COST_RATIO = 13, /* fast motion search: total cost over the exhaustive total */
+    BMATCH_VERIFY_RADIUS = 14      /* motion: how far that exhaustive search reached */
+} bmatch_figure;
+
+/* NaN for a figure that the last match did not produce. */
+BMATCH_API double bmatch_get_figure(const bmatch_context *context, bmatch_figure figure);
+
+/* What looked wrong with the last input, counted from 0; NULL past the last. The code is one of
+ * "swapped", "not-rectified", "unrelated", "identical", "blank", "range-too-small" and
+ * "gpu-fallback"; the text is a sentence for people. */
+BMATCH_API const char *bmatch_warning_code(const bmatch_context *context, int index);
+BMATCH_API const char *bmatch_warning_text(const bmatch_context *context, int index);
+
+/* ---- The machine ---- */
+
+/* The instruction sets that this build has and this CPU runs, slowest first; NULL past the last. */
+BMATCH_API const char *bmatch_isa_name(int index);
+
+/* What affinity, the cgroup quota and OMP_NUM_THREADS allow. */
+BMATCH_API int bmatch_default_threads(void);
+
+/* Starts the CUDA driver and describes GPU `index`: name, architecture and memory. NULL when there
+ * is no such GPU; bmatch_message then says why. */
+BMATCH_API const char *bmatch_describe_gpu(bmatch_context *context, int index);
+
+/* ---- Benchmark ---- */
+
+/* One timed form of a job. Only the library makes these, so later versions may append fields. */
+typedef struct bmatch_timing {
+    const char *backend; /* "cpu" or "cuda" */
+    const char *form;    /* "naive float", "tiled float", "half", "unpacked bytes" or "packed" */
+    const char *variant; /* unroll factor and tile size, or "" */
+    double ms;
+    double differing_share; /* 0 to 1: results that differ from the naive float path's */
+    double occupancy;       /* 0 to 1 on a GPU, else NaN */
+} bmatch_timing;
+
+typedef void bmatch_timing_callback(const bmatch_timing *timing, void *user);
+
+/* Times the exhaustive search of a job on two U8 host planes in every form that the machine and
+ * the option "backend" allow. On each back end the naive float form comes first. */
+BMATCH_API bmatch_status bmatch_bench(bmatch_context *context, bmatch_job job,
+                                      const bmatch_plane *a, const bmatch_plane *b,
+                                      bmatch_timing_callback *report, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
