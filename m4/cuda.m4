@@ -1,7 +1,7 @@
 # BMATCH_TRY_CUDA(COMPILE, IMAGE-FLAGS): takes the command if it builds a kernel on device.h.
 AC_DEFUN([BMATCH_TRY_CUDA], [
   cat >conftest.cu <<EOF
-#include "cuda/device.h"
+#include "gpu/device.h"
 BM_KERNEL(probe, 32, uint32_t *, out) { *out = dp4a(*out, vabsdiff4(*out, 1), 0); }
 EOF
   AS_IF([AC_RUN_LOG([$1 $2 $CUDAFLAGS -I"$srcdir/src" -o conftest.gpu conftest.cu >&2])],

@@ -26,5 +26,6 @@ include src/base/local.mk
 include src/stereo/local.mk
 include src/motion/local.mk
 include src/bench/local.mk
-include src/cuda/local.mk
-include src/kernels/local.mk
+include src/dispatch/local.mk
+include src/gpu/local.mk
+include src/simd/local.mk

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "base/geometry.h"
 #include "bmatch.h"
 
 /* A value that the job, the other options or the images decide. */
@@ -20,10 +21,6 @@ enum bm_method { BM_SGM, BM_BLOCK };
 enum bm_align { BM_ALIGN_OFF };
 enum bm_view { BM_LEFT, BM_RIGHT };
 enum bm_search { BM_FAST, BM_FULL };
-
-typedef struct bm_range {
-    int min, max; /* inclusive */
-} bm_range;
 
 typedef struct bm_options {
     int cost, prefilter, raw, backend, device, isa, threads;

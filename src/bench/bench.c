@@ -1,7 +1,7 @@
 /* bmatch_bench: settles the job, and times it on each back end. */
-#include "bench/session.h"
-#include "cuda/gpu.h"
-#include "kernels/isa.h"
+#include "bench/cpu/backend.h"
+#include "bench/cuda/backend.h"
+#include "dispatch/isa.h"
 
 enum {
     DEFAULT_WINDOW = 9,

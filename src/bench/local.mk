@@ -1,10 +1,13 @@
 libcore_la_SOURCES += \
-	src/bench/bench.c \
-	src/bench/forms.h \
-	src/bench/gpu_job.h \
-	src/bench/on_cpu.c \
-	src/bench/on_gpu.c \
-	src/bench/session.c src/bench/session.h
+	src/bench/bench.c src/bench/job.h src/bench/session.c src/bench/session.h
 
-kernel_sources += src/kernels/bench.c src/kernels/bench.h src/simd/floats.h
-cuda_sources += src/bench/bench_motion.cu src/bench/bench_stereo.cu
+libcore_la_SOURCES += \
+	src/bench/cpu/backend.c src/bench/cpu/backend.h
+kernel_sources += \
+	src/bench/cpu/forms.c
+
+libcore_la_SOURCES += \
+	src/bench/cuda/backend.c src/bench/cuda/backend.h src/bench/cuda/forms.h \
+	src/bench/cuda/launch.h
+cuda_sources += \
+	src/bench/cuda/motion.cu src/bench/cuda/stereo.cu

@@ -2,8 +2,8 @@
 #ifndef BM_BENCH_SESSION_H
 #define BM_BENCH_SESSION_H
 
-#include "cuda/backend.h"
-#include "kernels/bench.h"
+#include "base/context.h"
+#include "bench/job.h"
 
 /* How a plane holds pixels. */
 enum bm_elements {
@@ -43,8 +43,5 @@ bmatch_status bm_time_library(bm_session *session, int backend, const bmatch_pla
 
 /* Reports that time, with the winners taken from session->result. */
 void bm_report_library(bm_session *session, int backend, double ms);
-
-bmatch_status bm_bench_cpu(bm_session *session);
-bm_gpu_function bm_bench_gpu; /* its job is the session */
 
 #endif

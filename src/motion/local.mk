@@ -1,18 +1,37 @@
+# The definition and the entry points.
 libcore_la_SOURCES += \
-	src/motion/motion.c src/motion/pipeline.c src/motion/pipeline.h src/motion/plan.c \
-	src/motion/cpu.c src/motion/cpu.h src/motion/gpu.c src/motion/report.c src/motion/verify.c \
-	src/reference/motion.c src/reference/motion.h src/reference/motion_frames.c
-
-# The definition, which device code shares.
-libcore_la_SOURCES += \
-	src/kernels/motion_job.h src/kernels/motion_rules.h src/kernels/motion_walk.h \
-	src/kernels/motion_blocks.h src/kernels/motion_nodes.h src/kernels/motion_slope.h \
-	src/kernels/motion_fraction.h src/kernels/motion_pixels.h
+	src/motion/block_rules.h src/motion/flow_rules.h src/motion/job.h \
+	src/motion/lucas_kanade.h src/motion/motion.c src/motion/node_rules.h \
+	src/motion/pipeline.c src/motion/pipeline.h src/motion/plan.c src/motion/report.c \
+	src/motion/rules.h src/motion/search_rules.h src/motion/subpixel.h src/motion/verify.c
 
 libcore_la_SOURCES += \
-	src/kernels/motion.h src/kernels/motion_stages.h src/kernels/motion_window.h \
-	src/kernels/motion_bounds.h src/simd/windows.h
+	src/motion/cpu/backend.c src/motion/cpu/backend.h src/motion/cpu/kernels.h \
+	src/motion/cpu/lower_bounds.h src/motion/cpu/stages.h src/motion/cpu/summary.c \
+	src/motion/cpu/window.h
 kernel_sources += \
-	src/kernels/motion_stages.c src/kernels/motion_images.c src/kernels/motion_full.c \
-	src/kernels/motion_blocks.c src/kernels/motion_nodes.c src/kernels/motion_pixels.c \
-	src/kernels/motion_flow.c
+	src/motion/cpu/assign.c src/motion/cpu/fast_search.c src/motion/cpu/flow.c \
+	src/motion/cpu/full_search.c src/motion/cpu/luma.c src/motion/cpu/nodes.c \
+	src/motion/cpu/predict.c src/motion/cpu/pyramid.c src/motion/cpu/refine.c \
+	src/motion/cpu/sample_range.c src/motion/cpu/sobel.c src/motion/cpu/stages.c \
+	src/motion/cpu/texture.c
+
+libcore_la_SOURCES += \
+	src/motion/cuda/backend.c src/motion/cuda/backend.h src/motion/cuda/exhaustive.c \
+	src/motion/cuda/exhaustive.h src/motion/cuda/exhaustive_search.h \
+	src/motion/cuda/exhaustive_staging.h src/motion/cuda/exhaustive_sums.h \
+	src/motion/cuda/launch.h src/motion/cuda/padded.h src/motion/cuda/samples.h \
+	src/motion/cuda/window.h
+cuda_sources += \
+	src/motion/cuda/assign.cu src/motion/cuda/fast_search.cu src/motion/cuda/flow.cu \
+	src/motion/cuda/full_search.cu src/motion/cuda/luma.cu src/motion/cuda/nodes.cu \
+	src/motion/cuda/predict.cu src/motion/cuda/pyramid.cu src/motion/cuda/refine.cu \
+	src/motion/cuda/sample_range.cu src/motion/cuda/sobel.cu src/motion/cuda/summary.cu \
+	src/motion/cuda/texture.cu
+
+libcore_la_SOURCES += \
+	src/motion/reference/backend.c src/motion/reference/backend.h \
+	src/motion/reference/block_cost.c src/motion/reference/frames.h \
+	src/motion/reference/full_search.c src/motion/reference/luma.c \
+	src/motion/reference/refine.c src/motion/reference/sample_range.c \
+	src/motion/reference/sobel.c src/motion/reference/texture.c

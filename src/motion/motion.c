@@ -1,7 +1,9 @@
 /* The public entry to motion estimation. */
 #include "base/clock.h"
-#include "kernels/isa.h"
-#include "motion/pipeline.h"
+#include "dispatch/backend.h"
+#include "dispatch/isa.h"
+#include "motion/cpu/backend.h"
+#include "motion/cuda/backend.h"
 
 static bmatch_status check_extra(bmatch_context *context, bmatch_extra extra, const char *name,
                                  int format, const bmatch_plane *like)
@@ -24,6 +26,20 @@ bmatch_status bm_check_motion_planes(bmatch_context *context, const bmatch_plane
     return check_extra(context, BMATCH_PREDICTED, "the predicted frame", a->format, a);
 }
 
+/* Roughly, on one core. Only the choice of back end depends on it. */
+static double estimate_cpu_ms(const bm_motion_job *job)
+{
+    double ns_per_pixel = 4;
+    if (job->search == BM_FULL) {
+        double per_candidate = job->prefilter == BM_TEXTURE ? 0.04 : 0.004;
+        ns_per_pixel = 1 + per_candidate * bm_min(2 * job->radius + 1, job->width) *
+                               bm_min(2 * job->radius + 1, job->height);
+    }
+    if (job->flow.data && !job->raw)
+        ns_per_pixel += 50;
+    return ns_per_pixel * job->width * job->height * 1e-6;
+}
+
 bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
                             const bmatch_plane *vectors)
 {
@@ -34,7 +50,7 @@ bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a, cons
 
     bm_motion_job job;
     bm_plan_motion(context, &job, a, b, vectors);
-    bm_work work = {.cpu_ms = bm_motion_cpu_ms(&job) / context->resolved.threads,
+    bm_work work = {.cpu_ms = estimate_cpu_ms(&job) / context->resolved.threads,
                     .device_planes = bm_any_on_device(context, a, b, vectors, BMATCH_BLOCK_COSTS,
                                                       BMATCH_PREDICTED),
                     .on_cpu = bm_motion_on_cpu,

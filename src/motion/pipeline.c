@@ -17,7 +17,7 @@ static const int neighbour_distances[MOST_PASSES] = {2, 5, 1};
 
 typedef struct run {
     bm_motion_job *job;
-    const bm_motion_stages *stages;
+    const bm_motion_backend *stages;
     void *backend;
 } run;
 
@@ -31,7 +31,7 @@ static void measure_depth(const run *run)
     bm_range samples = {UINT16_MAX, 0};
     for (int frame = 0; frame < 2; frame++)
         if (run->job->frames[frame].format == BMATCH_U16)
-            run->stages->widen_range(run->backend, &run->job->frames[frame], &samples);
+            run->stages->sample_range(run->backend, &run->job->frames[frame], &samples);
     bool mixed = run->job->frames[0].format != run->job->frames[1].format;
     run->job->depth = bm_choose_depth(mixed ? (bm_range){0, samples.max} : samples);
 }
@@ -39,19 +39,19 @@ static void measure_depth(const run *run)
 static void build_planes(const run *run)
 {
     for (int level = 0; level <= run->job->top; level++) {
-        run_step(run, (bm_motion_step){.stage = level ? BM_STAGE_SHRINK : BM_STAGE_LOAD,
+        run_step(run, (bm_motion_step){.stage = level ? BM_MOTION_PYRAMID : BM_MOTION_LUMA,
                                        .level = level});
         if (run->job->levels[level].texture[0].width)
-            run_step(run, (bm_motion_step){.stage = BM_STAGE_TEXTURE, .level = level});
+            run_step(run, (bm_motion_step){.stage = BM_MOTION_TEXTURE, .level = level});
     }
     if (run->job->prefilter == BM_SOBEL)
-        run_step(run, (bm_motion_step){.stage = BM_STAGE_SOBEL});
+        run_step(run, (bm_motion_step){.stage = BM_MOTION_SOBEL});
 }
 
 static bm_motion_step node_step(const bm_motion_job *job, bm_grid from, int level, int spacing,
                                 int pass)
 {
-    bm_motion_step step = {.stage = BM_STAGE_NODES,
+    bm_motion_step step = {.stage = BM_MOTION_NODES,
                            .level = level,
                            .from = from,
                            .to = bm_level_grid(job, level, spacing),
@@ -85,32 +85,33 @@ static bm_grid search_nodes(const run *run, const effort *efforts, int finest, i
 static void search_blocks(const run *run)
 {
     if (run->job->search == BM_FULL) {
-        run_step(run, (bm_motion_step){.stage = BM_STAGE_FULL});
+        run_step(run, (bm_motion_step){.stage = BM_MOTION_FULL_SEARCH});
     } else {
         int level = bm_guide_level(run->job);
         bm_grid guide = search_nodes(run, guide_efforts, level, bm_guide_spacing(run->job));
-        run_step(run, (bm_motion_step){.stage = BM_STAGE_BLOCKS, .level = level, .from = guide});
+        run_step(run,
+                 (bm_motion_step){.stage = BM_MOTION_FAST_SEARCH, .level = level, .from = guide});
     }
-    run_step(run, (bm_motion_step){.stage = BM_STAGE_FINISH});
+    run_step(run, (bm_motion_step){.stage = BM_MOTION_REFINE});
 }
 
 static void compute_flow(const run *run)
 {
     if (!run->job->raw) {
         bm_grid nodes = search_nodes(run, flow_efforts, 0, BM_FLOW_SPACING);
-        run_step(run, (bm_motion_step){.stage = BM_STAGE_ASSIGN, .from = nodes});
+        run_step(run, (bm_motion_step){.stage = BM_MOTION_ASSIGN, .from = nodes});
     }
-    run_step(run, (bm_motion_step){.stage = BM_STAGE_FLOW});
+    run_step(run, (bm_motion_step){.stage = BM_MOTION_FLOW});
 }
 
-void bm_run_motion(bm_motion_job *job, const bm_motion_stages *stages, void *backend)
+void bm_run_motion(bm_motion_job *job, const bm_motion_backend *stages, void *backend)
 {
     const run run = {job, stages, backend};
     measure_depth(&run);
     build_planes(&run);
     search_blocks(&run);
     if (job->predicted.data)
-        run_step(&run, (bm_motion_step){.stage = BM_STAGE_PREDICT});
+        run_step(&run, (bm_motion_step){.stage = BM_MOTION_PREDICT});
     if (job->flow.data)
         compute_flow(&run);
 }

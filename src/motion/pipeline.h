@@ -1,17 +1,17 @@
-/* The motion pipeline, for any back end. kernels/motion_job.h defines what its steps compute. */
+/* The motion pipeline, for any back end. motion/job.h defines what its steps compute. */
 #ifndef BM_MOTION_PIPELINE_H
 #define BM_MOTION_PIPELINE_H
 
-#include "cuda/backend.h"
-#include "kernels/motion_job.h"
+#include "base/context.h"
+#include "motion/job.h"
 
 /* What a back end does. Steps must take effect in the order given; they may still be queued when
  * `run` returns. A back end that can fail keeps its first error for its own caller. */
-typedef struct bm_motion_stages {
+typedef struct bm_motion_backend {
     /* Widens the range to include the samples of a U16 frame. */
-    void (*widen_range)(void *backend, const bmatch_plane *frame, bm_range *range);
+    void (*sample_range)(void *backend, const bmatch_plane *frame, bm_range *range);
     void (*run)(void *backend, const bm_motion_job *job, const bm_motion_step *step);
-} bm_motion_stages;
+} bm_motion_backend;
 
 /* Settles the defaults in context->resolved, and describes a job with them. The planes have been
  * checked; the extras are the context's. */
@@ -32,20 +32,10 @@ int bm_guide_spacing(const bm_motion_job *job);
 bm_depth bm_choose_depth(bm_range samples);
 
 /* Runs every step of a job that has been laid out. */
-void bm_run_motion(bm_motion_job *job, const bm_motion_stages *stages, void *backend);
-
-/* Of a job's finished blocks, in host memory. */
-bm_motion_summary bm_summarise_motion(const bm_motion_job *job);
+void bm_run_motion(bm_motion_job *job, const bm_motion_backend *stages, void *backend);
 
 /* Sets the context's figures. */
 void bm_report_motion(bmatch_context *context, const bm_motion_job *job, bm_motion_summary summary);
-
-/* Each lays out, runs and reports a bm_motion_job. The GPU leaves it as it was planned. */
-bmatch_status bm_motion_on_cpu(bmatch_context *context, void *job);
-bm_gpu_function bm_motion_on_gpu;
-
-/* A rough figure for the CPU, on one thread. */
-double bm_motion_cpu_ms(const bm_motion_job *job);
 
 /* Checks the frames, the vectors and the attached extras against each other and `block`. */
 bmatch_status bm_check_motion_planes(bmatch_context *context, const bmatch_plane *a,

@@ -1,5 +1,4 @@
 /* From options and planes to a job: its defaults, its pyramid and its buffers. */
-#include "kernels/motion.h"
 #include "motion/pipeline.h"
 
 enum {
@@ -15,7 +14,7 @@ enum {
 static int top_level(const bm_motion_job *job)
 {
     int top = 1;
-    while (top < BM_MAX_LEVELS - 1 &&
+    while (top < BM_MAX_MOTION_LEVELS - 1 &&
            (bm_at_level(bm_min(job->width, job->height), top + 1) >= LEAST_LEVEL_SIDE ||
             bm_at_level(job->radius, top) > MOST_TOP_RADIUS))
         top++;

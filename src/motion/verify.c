@@ -3,9 +3,9 @@
 
 #include "base/clock.h"
 #include "base/tiles.h"
-#include "cuda/backend.h"
+#include "dispatch/backend.h"
 #include "motion/pipeline.h"
-#include "reference/motion.h"
+#include "motion/reference/backend.h"
 
 /* For a fast search with no radius given: its own would take the float path hours. */
 enum { COMPARED_RADIUS = 16 };

@@ -1,22 +1,39 @@
+# The definition and the entry points.
 libcore_la_SOURCES += \
-	src/stereo/stereo.c src/stereo/pipeline.c src/stereo/pipeline.h src/stereo/plan.c \
-	src/stereo/cpu.c src/stereo/gpu.c src/stereo/gpu_setup.c src/stereo/verify.c \
-	src/stereo/setup.c src/stereo/setup.h src/stereo/exposure.c \
-	src/stereo/survey.c src/stereo/survey.h src/stereo/landmarks.c src/stereo/alignment.c \
-	src/stereo/range.c src/stereo/diagnosis.c \
-	src/reference/stereo.c src/reference/stereo.h src/reference/stereo_level.h \
-	src/reference/stereo_views.c src/reference/stereo_sgm.c src/reference/stereo_block.c \
-	src/reference/stereo_filters.c
-
-# The definition, which device code shares.
-libcore_la_SOURCES += src/kernels/stereo_job.h src/kernels/stereo_rules.h
+	src/stereo/job.h src/stereo/pipeline.c src/stereo/pipeline.h src/stereo/plan.c \
+	src/stereo/rules.h src/stereo/stereo.c src/stereo/verify.c src/stereo/setup/alignment.c \
+	src/stereo/setup/diagnosis.c src/stereo/setup/exposure.c src/stereo/setup/landmarks.c \
+	src/stereo/setup/range.c src/stereo/setup/setup.c src/stereo/setup/setup.h \
+	src/stereo/setup/survey.c src/stereo/setup/survey.h
 
 libcore_la_SOURCES += \
-	src/kernels/stereo.h src/kernels/stereo_stages.h src/kernels/stereo_tile.h \
-	src/kernels/stereo_sweep.h src/kernels/stereo_block.h src/kernels/stereo_block_winners.h
+	src/stereo/cpu/backend.c src/stereo/cpu/backend.h src/stereo/cpu/block_tile.h \
+	src/stereo/cpu/block_winners.h src/stereo/cpu/kernels.h src/stereo/cpu/sgm_paths.h \
+	src/stereo/cpu/sgm_sweep.h src/stereo/cpu/sgm_tile.h src/stereo/cpu/stages.h \
+	src/stereo/cpu/taps.h
 kernel_sources += \
-	src/kernels/stereo_stages.c src/kernels/stereo_describe.c src/kernels/stereo_probe.c \
-	src/kernels/stereo_patch_fit.c src/kernels/stereo_labels.c src/kernels/stereo_staging.c \
-	src/kernels/stereo_costs.c src/kernels/stereo_paths.c src/kernels/stereo_winners.c \
-	src/kernels/stereo_block.c src/kernels/stereo_block_winners.c src/kernels/stereo_checks.c \
-	src/kernels/stereo_fill.c src/kernels/stereo_filters.c
+	src/stereo/cpu/block.c src/stereo/cpu/block_winners.c src/stereo/cpu/describe.c \
+	src/stereo/cpu/fill.c src/stereo/cpu/finish.c src/stereo/cpu/left_right_check.c \
+	src/stereo/cpu/median.c src/stereo/cpu/patch_fit.c src/stereo/cpu/patch_search.c \
+	src/stereo/cpu/probe.c src/stereo/cpu/sgm.c src/stereo/cpu/sgm_costs.c \
+	src/stereo/cpu/sgm_labels.c src/stereo/cpu/sgm_staging.c src/stereo/cpu/sgm_winners.c \
+	src/stereo/cpu/speckle.c src/stereo/cpu/stages.c src/stereo/cpu/weighted_median.c
+
+libcore_la_SOURCES += \
+	src/stereo/cuda/backend.c src/stereo/cuda/backend.h src/stereo/cuda/block_winners.h \
+	src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h src/stereo/cuda/launch.h \
+	src/stereo/cuda/pixels.h src/stereo/cuda/sgm_costs.h src/stereo/cuda/sgm_paths.h \
+	src/stereo/cuda/sgm_tile.h src/stereo/cuda/sgm_winners.h src/stereo/cuda/taps.h
+cuda_sources += \
+	src/stereo/cuda/block.cu src/stereo/cuda/block_tuned.cu src/stereo/cuda/describe.cu \
+	src/stereo/cuda/fill.cu src/stereo/cuda/finish.cu src/stereo/cuda/left_right_check.cu \
+	src/stereo/cuda/median.cu src/stereo/cuda/probe.cu src/stereo/cuda/sgm.cu \
+	src/stereo/cuda/speckle.cu src/stereo/cuda/weighted_median.cu
+
+libcore_la_SOURCES += \
+	src/stereo/reference/backend.c src/stereo/reference/backend.h \
+	src/stereo/reference/block.c src/stereo/reference/describe.c src/stereo/reference/fill.c \
+	src/stereo/reference/finish.c src/stereo/reference/left_right_check.c \
+	src/stereo/reference/level.h src/stereo/reference/median.c src/stereo/reference/probe.c \
+	src/stereo/reference/sgm.c src/stereo/reference/speckle.c src/stereo/reference/taps.h \
+	src/stereo/reference/weighted_median.c

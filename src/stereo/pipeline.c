@@ -8,11 +8,11 @@ static void match_level(const bm_stereo_level *level, bm_stereo_stage_runner *ru
     run(engine, level, smooth ? BM_STEREO_SGM : BM_STEREO_BLOCK);
     if (level->settings.raw)
         return;
-    run(engine, level, BM_STEREO_CHECK);
+    run(engine, level, BM_STEREO_LEFT_RIGHT_CHECK);
     run(engine, level, BM_STEREO_SPECKLE);
     run(engine, level, BM_STEREO_FILL);
     if (level->finest && smooth)
-        run(engine, level, BM_STEREO_GUIDED);
+        run(engine, level, BM_STEREO_WEIGHTED_MEDIAN);
     if (level->finest)
         run(engine, level, BM_STEREO_MEDIAN);
 }

@@ -3,8 +3,7 @@
 #define BM_STEREO_PIPELINE_H
 
 #include "base/context.h"
-#include "cuda/backend.h"
-#include "kernels/stereo_rules.h"
+#include "stereo/rules.h"
 
 /* Enough to take the longest range and the largest image down to the top level's limits. */
 enum { BM_MAX_STEREO_LEVELS = 11 };
@@ -39,9 +38,5 @@ bool bm_stereo_probe_cells(const bm_stereo_job *job, int level, int *across, int
 
 typedef void bm_stereo_stage_runner(void *engine, const bm_stereo_level *level, int stage);
 void bm_run_stereo_stages(const bm_stereo_job *job, bm_stereo_stage_runner *run, void *engine);
-
-/* Each takes a bm_stereo_job that is open, sets it up and matches. */
-bmatch_status bm_stereo_on_cpu(bmatch_context *context, void *argument);
-bm_gpu_function bm_stereo_on_gpu;
 
 #endif

@@ -1,7 +1,9 @@
 /* The public entry to stereo matching. */
 #include "base/clock.h"
-#include "kernels/isa.h"
-#include "stereo/pipeline.h"
+#include "dispatch/backend.h"
+#include "dispatch/isa.h"
+#include "stereo/cpu/backend.h"
+#include "stereo/cuda/backend.h"
 
 bmatch_status bm_check_stereo_planes(bmatch_context *context, const bmatch_plane *left,
                                      const bmatch_plane *right, const bmatch_plane *disparity)

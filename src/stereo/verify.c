@@ -2,8 +2,9 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "reference/stereo.h"
-#include "stereo/setup.h"
+#include "dispatch/backend.h"
+#include "stereo/reference/backend.h"
+#include "stereo/setup/setup.h"
 
 /* The set-up is the job's description, so both paths share it; the match's report stays. */
 static bmatch_status repeat_setup(bmatch_context *context, bm_stereo_job *job)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "cuda/driver.h"
+#include "gpu/driver.h"
 #include "stand-in.h"
 
 enum { DEVICES = 2, MULTIPROCESSORS = 4, RESIDENT_THREADS = 2048, MAX_BLOCKS_YZ = 65535 };

@@ -1,4 +1,4 @@
-/* What cuda/ptx.h offers, in plain C++ on the stand-in's fibers. */
+/* What gpu/ptx.h offers, in plain C++ on the stand-in's fibers. */
 #ifndef BM_TESTS_EMULATION_H
 #define BM_TESTS_EMULATION_H
 

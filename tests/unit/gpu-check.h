@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 
-#include "cuda/gpu.h"
+#include "gpu/gpu.h"
 #include "planes.h"
 
 #define STAND_IN_DRIVER "tests/cuda/.libs/libcuda.so.1"

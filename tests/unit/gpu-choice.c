@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "../cuda/stand-in.h"
-#include "cuda/driver.h"
 #include "gpu-check.h"
+#include "gpu/driver.h"
 
 enum { SIDE = 32, BLOCKS = 2, VALUES = 2 * BLOCKS * BLOCKS };
 

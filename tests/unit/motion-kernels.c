@@ -1,8 +1,8 @@
 /* Every motion kernel: the plain build against the definition, and each other build against it. */
-#include "kernels/isa.h"
-#include "kernels/motion_pixels.h"
+#include "dispatch/isa.h"
 #include "motion-jobs.h"
-#include "motion/cpu.h"
+#include "motion/cpu/backend.h"
+#include "motion/flow_rules.h"
 
 enum { JOBS = 160, MOST_STEPS = 128 };
 
@@ -100,14 +100,14 @@ static bool pixel_is_right(const bm_motion_job *job, const bm_motion_step *step,
 {
     const bm_level *level = &job->levels[step->level];
     switch (step->stage) {
-    case BM_STAGE_SHRINK: return byte_at(level->luma, x, y, 0) == shrunk(level[-1].luma, x, y);
-    case BM_STAGE_TEXTURE: return texture_is_right(level, x, y);
-    case BM_STAGE_PREDICT:
+    case BM_MOTION_PYRAMID: return byte_at(level->luma, x, y, 0) == shrunk(level[-1].luma, x, y);
+    case BM_MOTION_TEXTURE: return texture_is_right(level, x, y);
+    case BM_MOTION_PREDICT:
         return job->predicted.format != BMATCH_U8 ||
                byte_at(&job->predicted, x, y, 0) ==
                    bm_predict_sample(job, x, y, bm_block_vector(job, x, y));
-    case BM_STAGE_ASSIGN: return (x + y) % 7 || field_is_right(job, &step->from, x, y);
-    case BM_STAGE_FLOW: return flow_is_right(job, x, y);
+    case BM_MOTION_ASSIGN: return (x + y) % 7 || field_is_right(job, &step->from, x, y);
+    case BM_MOTION_FLOW: return flow_is_right(job, x, y);
     default: return true;
     }
 }
@@ -136,17 +136,17 @@ static uint64_t hash_cells(const void *cells, const bm_grid *grid, size_t size)
 static uint64_t hash_output(const bm_motion_job *job, const bm_motion_step *step)
 {
     switch (step->stage) {
-    case BM_STAGE_LOAD:
-    case BM_STAGE_SHRINK: return hash_pair(job->levels[step->level].luma);
-    case BM_STAGE_TEXTURE: return hash_pair(job->levels[step->level].texture);
-    case BM_STAGE_SOBEL: return hash_pair(job->features);
-    case BM_STAGE_NODES: return hash_cells(step->to.nodes, &step->to, sizeof(bm_node));
-    case BM_STAGE_FULL:
-    case BM_STAGE_BLOCKS: return hash_cells(job->whole.nodes, &job->whole, sizeof(bm_node));
-    case BM_STAGE_FINISH:
+    case BM_MOTION_LUMA:
+    case BM_MOTION_PYRAMID: return hash_pair(job->levels[step->level].luma);
+    case BM_MOTION_TEXTURE: return hash_pair(job->levels[step->level].texture);
+    case BM_MOTION_SOBEL: return hash_pair(job->features);
+    case BM_MOTION_NODES: return hash_cells(step->to.nodes, &step->to, sizeof(bm_node));
+    case BM_MOTION_FULL_SEARCH:
+    case BM_MOTION_FAST_SEARCH: return hash_cells(job->whole.nodes, &job->whole, sizeof(bm_node));
+    case BM_MOTION_REFINE:
         return hash_plane(hash_cells(job->blocks, &job->whole, sizeof(bm_block)), &job->costs);
-    case BM_STAGE_PREDICT: return hash_plane(0, &job->predicted);
-    case BM_STAGE_ASSIGN: return hash_plane(0, &job->field);
+    case BM_MOTION_PREDICT: return hash_plane(0, &job->predicted);
+    case BM_MOTION_ASSIGN: return hash_plane(0, &job->field);
     default: return hash_plane(0, &job->flow);
     }
 }
@@ -154,21 +154,21 @@ static uint64_t hash_output(const bm_motion_job *job, const bm_motion_step *step
 static void record_step(void *backend, const bm_motion_job *job, const bm_motion_step *step)
 {
     recorder *log = backend;
-    bm_cpu_motion_stages.run(&log->cpu, job, step);
+    bm_cpu_motion_backend.run(&log->cpu, job, step);
     log->stages[log->steps] = step->stage;
     log->hashes[log->steps++] = hash_output(job, step);
     if (log->cpu.isa == BM_ISA_C)
         check_definition(job, step);
 }
 
-static void widen_range(void *backend, const bmatch_plane *frame, bm_range *range)
+static void sample_range(void *backend, const bmatch_plane *frame, bm_range *range)
 {
-    bm_cpu_motion_stages.widen_range(&((recorder *)backend)->cpu, frame, range);
+    bm_cpu_motion_backend.sample_range(&((recorder *)backend)->cpu, frame, range);
 }
 
 static void record(recorder *log, const test_job *test, int isa)
 {
-    static const bm_motion_stages stages = {widen_range, record_step};
+    static const bm_motion_backend stages = {sample_range, record_step};
     bm_motion_job job;
     bm_buffer buffer = {0};
     *log = (recorder){.cpu = {&job, isa, 1, NULL}};

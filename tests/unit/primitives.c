@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "kernels/isa.h"
+#include "dispatch/isa.h"
+#include "simd/builds.h"
 
 BM_ISA_TABLES(primitive_suite, primitive_suites);
 

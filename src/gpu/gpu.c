@@ -1,0 +1,114 @@
+/* The life of a context's GPU state, and the frame around each job. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/arithmetic.h"
+#include "gpu/state.h"
+
+enum { KEPT_DEVICES = 64 };
+
+/* A device's primary context is retained once and never released: making it again for the next
+ * bmatch_context would cost most of the driver's start. */
+static bool retain_primary(bm_gpu *gpu, int device)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static cu_context kept[KEPT_DEVICES];
+    cu_context unkept = NULL;
+    cu_context *primary = gpu->index < KEPT_DEVICES ? &kept[gpu->index] : &unkept;
+    pthread_mutex_lock(&lock);
+    if (*primary || BM_CALL(gpu, cuDevicePrimaryCtxRetain, primary, device))
+        gpu->primary = *primary;
+    pthread_mutex_unlock(&lock);
+    return gpu->primary != NULL;
+}
+
+/* Results are ignored: there is no one left to tell, and the rest must still be freed. */
+static void free_resources(bm_gpu *gpu)
+{
+    const bm_driver *driver = gpu->driver;
+    for (int i = 0; i < BM_SCRATCH_COUNT; i++)
+        if (gpu->buffers[i].data)
+            driver->cuMemFree(gpu->buffers[i].data);
+    if (gpu->pinned.data)
+        driver->cuMemFreeHost(gpu->pinned.data);
+    for (int i = 0; i < BM_MAX_MODULES; i++)
+        if (gpu->modules[i])
+            driver->cuModuleUnload(gpu->modules[i]);
+    for (int i = 0; i < BM_COUNT(gpu->timer); i++)
+        if (gpu->timer[i])
+            driver->cuEventDestroy(gpu->timer[i]);
+    if (gpu->stream)
+        driver->cuStreamDestroy(gpu->stream);
+    if (gpu->side_stream)
+        driver->cuStreamDestroy(gpu->side_stream);
+}
+
+static void release(bm_gpu *gpu)
+{
+    if (gpu->driver->cuCtxPushCurrent(gpu->primary) == CU_SUCCESS) {
+        free_resources(gpu);
+        gpu->driver->cuCtxPopCurrent(&gpu->primary);
+    }
+    free(gpu);
+}
+
+static bmatch_status open_gpu(bmatch_context *context)
+{
+    bm_gpu found;
+    int device = 0;
+    BM_TRY(bm_gpu_find(context, context->options.device, &found, &device));
+    if (!retain_primary(&found, device))
+        return found.status;
+    context->gpu = malloc(sizeof found);
+    if (!context->gpu)
+        return bm_fail(context, BMATCH_ERROR_MEMORY, "out of memory");
+    *context->gpu = found;
+    context->release_gpu = release;
+    return BMATCH_OK;
+}
+
+static void run_job(bm_gpu *gpu, bm_gpu_function *function, void *job)
+{
+    /* A blocking stream, so that device planes made on the default stream are ready in time. */
+    if (!gpu->stream && !BM_CALL(gpu, cuStreamCreate, &gpu->stream, 0))
+        return;
+    bmatch_status status = function(gpu->context, gpu, job);
+    if (gpu->status == BMATCH_OK)
+        gpu->status = status;
+    bm_gpu_wait(gpu);
+}
+
+bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, void *job)
+{
+    if (context->gpu && context->gpu->index != context->options.device) {
+        release(context->gpu);
+        context->gpu = NULL;
+    }
+    if (!context->gpu)
+        BM_TRY(open_gpu(context));
+    bm_gpu *gpu = context->gpu;
+    gpu->status = BMATCH_OK;
+    gpu->pinned_used = 0;
+    if (BM_CALL(gpu, cuCtxPushCurrent, gpu->primary)) {
+        run_job(gpu, function, job);
+        cu_context popped;
+        bm_gpu_check(gpu, gpu->driver->cuCtxPopCurrent(&popped), "cuCtxPopCurrent");
+    }
+    return gpu->status;
+}
+
+static void record(bm_gpu *gpu, cu_event *event)
+{
+    if (*event || BM_CALL(gpu, cuEventCreate, event, 0))
+        (void)BM_CALL(gpu, cuEventRecord, *event, gpu->stream);
+}
+
+void bm_gpu_start_timer(bm_gpu *gpu) { record(gpu, &gpu->timer[0]); }
+
+double bm_gpu_stop_timer(bm_gpu *gpu)
+{
+    record(gpu, &gpu->timer[1]);
+    bm_gpu_wait(gpu);
+    float ms = 0;
+    return BM_CALL(gpu, cuEventElapsedTime, &ms, gpu->timer[0], gpu->timer[1]) ? ms : 0;
+}

@@ -1,0 +1,24 @@
+/* x */
+#include "motion/cpu/window.h"
+
+#define BM_WALK PRIMITIVE
+#include "motion/block_rules.h"
+
+void BM_PER_ISA(bm_motion_refine)(const bm_motion_job *job, const bm_motion_step *step,
+                                  const bm_motion_tile *tile)
+{
+    bm_window window;
+    clear_window(&window);
+    for (int row = tile->top; row < tile->bottom; row++) {
+        for (int column = tile->left; column < tile->right; column++) {
+            bm_area area = bm_block_area(job, column, row);
+            open_window(&window, job->features, area, job->cost);
+            fetch_next_row(&window, column);
+            bm_walk walk = bm_refine_block(job, &window, column, row);
+            if (job->prefilter != BM_LUMA)
+                open_window(&window, job->levels[step->level].luma, area, job->cost);
+            bm_block block = bm_rate_block(walk.best, area, bm_window_sums(&window, walk.best));
+            bm_write_block(job, column, row, block, walk.cost);
+        }
+    }
+}

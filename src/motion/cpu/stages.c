@@ -1,0 +1,18 @@
+#include "motion/cpu/stages.h"
+
+const bm_motion_kernel_table BM_PER_ISA(bm_motion_kernels) = {
+    BM_PER_ISA(bm_motion_sample_range),
+    {
+        [BM_MOTION_LUMA] = BM_PER_ISA(bm_motion_luma),
+        [BM_MOTION_PYRAMID] = BM_PER_ISA(bm_motion_pyramid),
+        [BM_MOTION_TEXTURE] = BM_PER_ISA(bm_motion_texture),
+        [BM_MOTION_SOBEL] = BM_PER_ISA(bm_motion_sobel),
+        [BM_MOTION_FULL_SEARCH] = BM_PER_ISA(bm_motion_full_search),
+        [BM_MOTION_NODES] = BM_PER_ISA(bm_motion_nodes),
+        [BM_MOTION_FAST_SEARCH] = BM_PER_ISA(bm_motion_fast_search),
+        [BM_MOTION_REFINE] = BM_PER_ISA(bm_motion_refine),
+        [BM_MOTION_PREDICT] = BM_PER_ISA(bm_motion_predict),
+        [BM_MOTION_ASSIGN] = BM_PER_ISA(bm_motion_assign),
+        [BM_MOTION_FLOW] = BM_PER_ISA(bm_motion_flow),
+    },
+};

@@ -1,0 +1,55 @@
+/* The motion kernels of the instruction set being compiled. */
+#ifndef BM_MOTION_CPU_STAGES_H
+#define BM_MOTION_CPU_STAGES_H
+
+#include "motion/cpu/kernels.h"
+#include "motion/rules.h"
+#include "simd/windows.h"
+
+void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane *plane, bm_range *range);
+bm_motion_kernel BM_PER_ISA(bm_motion_luma);
+bm_motion_kernel BM_PER_ISA(bm_motion_pyramid);
+bm_motion_kernel BM_PER_ISA(bm_motion_texture);
+bm_motion_kernel BM_PER_ISA(bm_motion_sobel);
+bm_motion_kernel BM_PER_ISA(bm_motion_full_search);
+bm_motion_kernel BM_PER_ISA(bm_motion_nodes);
+bm_motion_kernel BM_PER_ISA(bm_motion_fast_search);
+bm_motion_kernel BM_PER_ISA(bm_motion_refine);
+bm_motion_kernel BM_PER_ISA(bm_motion_predict);
+bm_motion_kernel BM_PER_ISA(bm_motion_assign);
+bm_motion_kernel BM_PER_ISA(bm_motion_flow);
+
+PRIMITIVE const uint8_t *pixel_at(const bmatch_plane *plane, int x, int y)
+{
+    return BM_ROW(const uint8_t, plane, y) + x * bm_pixel_size(plane->format);
+}
+
+/* All ones in the first `count` bytes, for any count. */
+PRIMITIVE vec first_bytes(int count)
+{
+    static const uint64_t ramp[16] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                      UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return load((const uint8_t *)ramp + 64 - bm_clamp(count, 0, VEC_BYTES));
+}
+
+/* All ones in the first `count` bytes of every group. */
+PRIMITIVE vec first_bytes_of_groups(int count)
+{
+    uint8_t bytes[VEC_BYTES];
+    store(bytes, first_bytes(count));
+    return load_groups(bytes, 0);
+}
+
+/* For the caller's planes, which have no room after a row: stores at most `room` bytes. */
+PRIMITIVE void store_within(void *to, vec v, int room)
+{
+    uint8_t bytes[VEC_BYTES];
+    if (room >= VEC_BYTES) {
+        store(to, v);
+    } else if (room > 0) {
+        store(bytes, v);
+        memcpy(to, bytes, (size_t)room);
+    }
+}
+
+#endif

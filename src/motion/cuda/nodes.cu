@@ -1,0 +1,91 @@
+/* The stage NODES. A warp takes a node: each lane has two of its words, four rows apart, and all
+ * make the same decisions. */
+#include "motion/cuda/launch.h"
+#include "motion/cuda/samples.h"
+#include "motion/lucas_kanade.h"
+
+enum { LANE_WORDS = BM_NODE_SIDE * BM_NODE_SIDE / WARP };
+
+struct bm_window {
+    const bm_level *level;
+    bmatch_plane b;
+    bm_area area;
+    uint32_t own[LANE_WORDS];
+};
+
+BM_DEVICE int lane_x() { return thread_x() % BM_NODE_SIDE; }
+BM_DEVICE int lane_y(int word) { return (thread_x() + word * WARP) / BM_NODE_SIDE; }
+
+BM_DEVICE uint32_t bm_window_cost(const bm_window *window, bm_vector v)
+{
+    if (bm_out_of_view(&window->b, window->area, v))
+        return BM_OUT_OF_VIEW_COST;
+    const bm_position at = bm_displace(&window->b, window->area, v);
+    uint32_t sum = 0;
+    BM_UNROLL
+    for (int i = 0; i < LANE_WORDS; i++)
+        sum =
+            vabsdiff4_add(window->own[i], sample_texture(window->b, at, lane_x(), lane_y(i)), sum);
+    return warp_add(sum);
+}
+
+/* a - b as signed bytes, for bytes under 128. */
+BM_DEVICE uint32_t differences(uint32_t a, uint32_t b) { return (a + 0x80808080 - b) ^ 0x80808080; }
+
+BM_DEVICE bm_slope bm_window_slope(const bm_window *window, bm_vector v)
+{
+    const bmatch_plane &a = window->level->texture[0];
+    const bm_position at = bm_displace(&window->b, window->area, v);
+    uint32_t xx = 0, xy = 0, yy = 0, xt = 0, yt = 0;
+    BM_UNROLL
+    for (int i = 0; i < LANE_WORDS; i++) {
+        const int x = window->area.x + lane_x();
+        const int y = window->area.y + lane_y(i);
+        uint32_t across = differences(texture_at(a, x + 1, y), texture_at(a, x - 1, y));
+        uint32_t down = differences(texture_at(a, x, y + 1), texture_at(a, x, y - 1));
+        uint32_t change =
+            differences(window->own[i], sample_texture(window->b, at, lane_x(), lane_y(i)));
+        xx = dp4a_signed(across, across, xx);
+        xy = dp4a_signed(across, down, xy);
+        yy = dp4a_signed(down, down, yy);
+        xt = dp4a_signed(across, change, xt);
+        yt = dp4a_signed(down, change, yt);
+    }
+    return {(int)warp_add(xx), (int)warp_add(xy), (int)warp_add(yy), (int)warp_add(xt),
+            (int)warp_add(yt)};
+}
+
+BM_DEVICE int bm_window_brightness(const bm_window *window, bm_vector v)
+{
+    const bmatch_plane *luma = window->level->luma;
+    const bm_position at = bm_displace(&luma[1], window->area, v);
+    int sum = 0;
+    BM_UNROLL
+    for (int i = 0; i < LANE_WORDS; i++)
+        sum +=
+            BM_ROW(const uint8_t, &luma[1], at.y + lane_y(i))[at.x + lane_x()] -
+            BM_ROW(const uint8_t, &luma[0], window->area.y + lane_y(i))[window->area.x + lane_x()];
+    return (int)warp_add((uint32_t)sum);
+}
+
+#define BM_WALK BM_DEVICE
+#include "motion/node_rules.h"
+
+BM_KERNEL(motion_nodes, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
+{
+    const bm_grid *grid = &given.step.to;
+    const int column = block_x() * BM_WINDOW_WARPS + thread_y();
+    if (column >= grid->columns)
+        return;
+    const bm_level *level = &given.job.levels[given.step.level];
+    bm_window window = {level, level->texture[1], bm_node_area(grid, column, block_y()), {}};
+    BM_UNROLL
+    for (int i = 0; i < LANE_WORDS; i++)
+        window.own[i] =
+            texture_at(level->texture[0], window.area.x + lane_x(), window.area.y + lane_y(i));
+    bm_hints hints;
+    bm_take_hints(&hints, &given.job, &given.step, column, block_y());
+    bm_node node = bm_search_node(&given.job, &given.step, &window, &hints, column, block_y());
+    if (thread_x() == 0)
+        grid->nodes[(ptrdiff_t)block_y() * grid->columns + column] = node;
+}

@@ -1,0 +1,16 @@
+/* x */
+#include "motion/cuda/window.h"
+
+BM_KERNEL(motion_refine, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
+{
+    const bm_motion_job *job = &given.job;
+    if (block_column() >= job->whole.columns)
+        return;
+    bm_window window = open_window(job, job->features);
+    bm_walk walk = bm_refine_block(job, &window, block_column(), block_y());
+    window = open_window(job, job->levels[0].luma);
+    bm_block_sums sums = bm_window_sums(&window, walk.best);
+    if (thread_x() == 0)
+        bm_write_block(job, block_column(), block_y(), bm_rate_block(walk.best, window.area, sums),
+                       walk.cost);
+}

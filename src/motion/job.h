@@ -1,0 +1,133 @@
+/* A motion job: its buffers and the steps that fill them. For host and device code alike.
+ *
+ * All arithmetic is on integers, and a step reads only what earlier steps wrote, so neither
+ * tiling, vector width nor back end can show in the result. Every plane repeats its edge pixels
+ * into its padding. Frame 0 is A and frame 1 is B.
+ *
+ *   LUMA     Both frames become 8-bit luma (bm_narrow_sample): level 0.
+ *   PYRAMID   A level's luma is the finer one's, halved by the filter (1 3 3 1) x (1 3 3 1) / 64
+ *            over the pixels from 2x - 1 and 2y - 1, rounded.
+ *   TEXTURE  A level's texture has a word per pixel: four clipped differences (bm_texture_byte).
+ *   SOBEL    `features` becomes the clipped horizontal gradient (bm_sobel_byte).
+ *   FULL_SEARCH     Each block gets the whole-pixel vector of least cost, ties by bm_precedes.
+ *   NODES    Each node of a grid matches 8x8 texture words, starting from the nodes around it in
+ *            the previous grid (bm_search_node). Coarse to fine, such grids guide the fast search
+ *            and, at a closer spacing, the dense flow.
+ *   FAST_SEARCH   Each block gets a whole-pixel vector, starting from the nodes (bm_search_block).
+ *   REFINE   Each block tries its neighbours' vectors and a fraction of a pixel (bm_refine_block),
+ *            and is rated by how well it predicts A's luma (bm_rate_block). Writes the caller's
+ *            vectors and costs.
+ *   PREDICT  Writes the caller's predicted frame (bm_predict_sample).
+ *   ASSIGN   Each pixel takes the best of the nodes around it (motion_pixels.h).
+ *   FLOW     Writes the caller's flow: the filtered field or, for a raw job, the block vectors.
+ *
+ * A window's cost is the sum of absolute or squared differences between its bytes in A and those
+ * of B, which is sampled at the nearest eighth of a pixel by bm_bilinear. */
+#ifndef BM_MOTION_JOB_H
+#define BM_MOTION_JOB_H
+
+#include <stdbool.h>
+
+#include "base/options.h"
+#include "base/plane.h"
+
+enum {
+    BM_PIXEL_BITS = 4,
+    BM_PIXEL = 1 << BM_PIXEL_BITS, /* vectors count sixteenths of a pixel */
+    BM_MAX_BLOCK = 64,
+    BM_MAX_MOTION_LEVELS = 12,
+    BM_NODE_SIDE = 8,    /* of a node's window */
+    BM_FLOW_SPACING = 4, /* of the nodes of the dense flow */
+    BM_FIELD_PAD = 8,
+    BM_FULL_PAD = 96 /* FULL_SEARCH moves a vector's worth of blocks out of the frame at once */
+};
+
+/* The match of a node or a block. */
+typedef struct bm_node {
+    int16_t x, y;
+    int16_t brightness; /* of a node: B's luma less A's, if measured; of a block: see bm_light */
+    int16_t gain;       /* of a block: see bm_light */
+} bm_node;
+
+/* Square cells that cover a level, row after row. */
+typedef struct bm_grid {
+    bm_node *nodes;
+    int columns, rows, spacing;
+    int width, height; /* of the level */
+    int margin;        /* between a node's window and the edge, which would match itself */
+} bm_grid;
+
+enum bm_verdict { BM_BLOCK_FLAT, BM_BLOCK_FOUND, BM_BLOCK_LOST };
+
+typedef struct bm_block {
+    int16_t x, y;
+    uint32_t squared_error; /* of the predicted luma */
+    uint32_t verdict;
+} bm_block;
+
+/* All blocks of a frame together. */
+typedef struct bm_motion_summary {
+    uint64_t squared_error;
+    int verdicts[BM_BLOCK_LOST + 1]; /* the blocks with each */
+    bm_vector median;                /* the lower one, of x and y apart, among bm_voters */
+} bm_motion_summary;
+
+typedef struct bm_level {
+    bmatch_plane luma[2];    /* U8 */
+    bmatch_plane texture[2]; /* U32: the four bytes in memory order */
+    int luma_pad, texture_pad;
+    int radius; /* the job's, in this level's pixels, rounded up */
+} bm_level;
+
+/* A 16-bit sample is matched as (sample - floor) >> shift. */
+typedef struct bm_depth {
+    int floor, shift;
+} bm_depth;
+
+typedef struct bm_motion_job {
+    /* The caller's planes, in the back end's memory. An extra that is not wanted has no data. */
+    bmatch_plane frames[2], vectors, costs, flow, predicted;
+
+    int width, height;
+    int search, cost, prefilter, raw, block, radius, subpixel_bits; /* resolved options */
+    bm_depth depth;
+
+    int top; /* the coarsest level */
+    bm_level levels[BM_MAX_MOTION_LEVELS];
+    bmatch_plane features[2]; /* what blocks match: level 0's luma or texture, or the gradient */
+    bm_node *node_buffers[2]; /* NODES steps write each in turn */
+    bm_grid whole;            /* the blocks, in whole pixels: from FULL_SEARCH or FAST_SEARCH */
+    bm_block *blocks;         /* as many: from REFINE */
+    bmatch_plane field;       /* U32: int16_t x, y per pixel, from ASSIGN */
+} bm_motion_job;
+
+enum bm_motion_stage {
+    BM_MOTION_LUMA,
+    BM_MOTION_PYRAMID,
+    BM_MOTION_TEXTURE,
+    BM_MOTION_SOBEL,
+    BM_MOTION_FULL_SEARCH,
+    BM_MOTION_NODES,
+    BM_MOTION_FAST_SEARCH,
+    BM_MOTION_REFINE,
+    BM_MOTION_PREDICT,
+    BM_MOTION_ASSIGN,
+    BM_MOTION_FLOW,
+    BM_MOTION_STAGES
+};
+
+typedef struct bm_motion_step {
+    int stage;
+    int level; /* the one that PYRAMID, TEXTURE or NODES writes, or that FAST_SEARCH starts from */
+    bm_grid from; /* what NODES, FAST_SEARCH and ASSIGN start from; no nodes at the top level */
+
+    /* NODES alone: */
+    bm_grid to;
+    int from_coarser;  /* 1 where `from` belongs to the next level, else 0 */
+    int distance;      /* to the neighbours in `from`, in cells */
+    int reach;         /* of an exhaustive scan around the best neighbour, in pixels */
+    bool tries_blocks; /* the finished block's vector is a candidate too */
+    bool measures_brightness;
+} bm_motion_step;
+
+#endif

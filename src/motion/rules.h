@@ -1,0 +1,218 @@
+/* The small rules of motion estimation, for host and device code alike. */
+#ifndef BM_MOTION_RULES_H
+#define BM_MOTION_RULES_H
+
+#include "base/texture.h"
+#include "motion/job.h"
+
+enum {
+    BM_MOTION_TEXTURE_CLIP = 10,
+    BM_TEXTURE_GAIN_BITS = 2, /* room for interpolation; the bytes stay under 128 */
+    BM_MOTION_SOBEL_CLIP = 31,
+
+    BM_FLAT_VARIANCE = 16, /* a block with less says nothing about motion */
+};
+
+/* ---- Samples ---- */
+
+BM_SHARED int bm_narrow_sample(int sample, bm_depth depth)
+{
+    return (sample - depth.floor) >> depth.shift;
+}
+
+BM_SHARED int bm_texture_byte(int own, int other)
+{
+    int clipped = bm_clamp(other - own, -BM_MOTION_TEXTURE_CLIP, BM_MOTION_TEXTURE_CLIP);
+    return (clipped + BM_MOTION_TEXTURE_CLIP) << BM_TEXTURE_GAIN_BITS;
+}
+
+/* `gradient` is the column to the right less the one to the left, each weighted (1 2 1). */
+BM_SHARED int bm_sobel_byte(int gradient)
+{
+    return bm_clamp(gradient, -BM_MOTION_SOBEL_CLIP, BM_MOTION_SOBEL_CLIP) + BM_MOTION_SOBEL_CLIP;
+}
+
+/* The corners are top left, top right, bottom left, bottom right; the position is in eighths. */
+BM_SHARED int bm_bilinear(int a, int b, int c, int d, int right, int down)
+{
+    return ((a * (8 - right) + b * right) * (8 - down) + (c * (8 - right) + d * right) * down +
+            32) >>
+           6;
+}
+
+/* A change of exposure, from A's luma to B's. */
+typedef struct bm_light {
+    int gain; /* in 64ths, up to 255 */
+    int offset;
+} bm_light;
+
+enum { BM_GAIN_BITS = 6, BM_UNIT_GAIN = 1 << BM_GAIN_BITS };
+
+BM_SHARED bm_light bm_same_light(void)
+{
+    bm_light light = {BM_UNIT_GAIN, 0};
+    return light;
+}
+
+BM_SHARED bool bm_is_same_light(bm_light light)
+{
+    return light.gain == BM_UNIT_GAIN && light.offset == 0;
+}
+
+BM_SHARED int bm_relight(int luma, bm_light light)
+{
+    return bm_clamp(((luma * light.gain + BM_UNIT_GAIN / 2) >> BM_GAIN_BITS) + light.offset, 0,
+                    255);
+}
+
+/* ---- Vectors ---- */
+
+/* To the nearest multiple of `unit`, a power of two. */
+BM_SHARED bm_vector bm_snap(bm_vector v, int unit)
+{
+    return bm_vector_of((v.x + unit / 2) & -unit, (v.y + unit / 2) & -unit);
+}
+
+BM_SHARED bm_vector bm_confine(bm_vector v, int limit)
+{
+    return bm_vector_of(bm_clamp(v.x, -limit, limit), bm_clamp(v.y, -limit, limit));
+}
+
+/* Which of two vectors of equal cost the exhaustive search keeps. */
+BM_SHARED bool bm_precedes(bm_vector a, bm_vector b)
+{
+    int longer = bm_abs(a.x) + bm_abs(a.y) - bm_abs(b.x) - bm_abs(b.y);
+    return longer != 0 ? longer < 0 : a.y != b.y ? a.y < b.y : a.x < b.x;
+}
+
+/* Of 3x3 values, the median of the rows' medians. */
+BM_SHARED int bm_median_9(const int *v)
+{
+    return bm_median_3(bm_median_3(v[0], v[1], v[2]), bm_median_3(v[3], v[4], v[5]),
+                       bm_median_3(v[6], v[7], v[8]));
+}
+
+/* ---- Windows ---- */
+
+BM_SHARED bm_area bm_block_area(const bm_motion_job *job, int column, int row)
+{
+    int x = column * job->block;
+    int y = row * job->block;
+    bm_area area = {x, y, bm_min(job->block, job->width - x), bm_min(job->block, job->height - y)};
+    return area;
+}
+
+BM_SHARED int bm_node_start(const bm_grid *grid, int cell, int length)
+{
+    int centred = cell * grid->spacing + (grid->spacing - BM_NODE_SIDE) / 2;
+    return bm_max(bm_min(centred, length - grid->margin - BM_NODE_SIDE), grid->margin);
+}
+
+/* Centred on its cell, as far as the margin allows. */
+BM_SHARED bm_area bm_node_area(const bm_grid *grid, int column, int row)
+{
+    bm_area area = {bm_node_start(grid, column, grid->width),
+                    bm_node_start(grid, row, grid->height), BM_NODE_SIDE, BM_NODE_SIDE};
+    return area;
+}
+
+/* Cells outside the grid repeat its edge. */
+BM_SHARED bm_node bm_node_at(const bm_grid *grid, int column, int row)
+{
+    return grid->nodes[(ptrdiff_t)bm_clamp(row, 0, grid->rows - 1) * grid->columns +
+                       bm_clamp(column, 0, grid->columns - 1)];
+}
+
+/* A displaced window's top left pixel, and the eighths of a pixel beyond it. */
+typedef struct bm_position {
+    int x, y, right, down;
+} bm_position;
+
+BM_SHARED bm_vector bm_eighths(bm_vector v) { return bm_vector_of((v.x + 1) >> 1, (v.y + 1) >> 1); }
+
+/* A window wholly outside the plane sees only its edge, so it is moved to just outside. Hence
+ * the padding depends on the window and not on the radius. */
+BM_SHARED bm_position bm_displace(const bmatch_plane *plane, bm_area area, bm_vector v)
+{
+    bm_vector e = bm_eighths(v);
+    bm_position position = {bm_clamp(area.x + (e.x >> 3), -area.width, plane->width - 1),
+                            bm_clamp(area.y + (e.y >> 3), -area.height, plane->height - 1), e.x & 7,
+                            e.y & 7};
+    return position;
+}
+
+/* The costs one pixel to each side of a vector. */
+typedef struct bm_cross {
+    uint32_t left, right, up, down;
+} bm_cross;
+
+/* ---- Results ---- */
+
+/* Over a block: A's luma, the predicted luma, their squares, and those of their difference. */
+typedef struct bm_block_sums {
+    uint32_t luma, predicted, squared_luma, squared_predicted, squared_error;
+} bm_block_sums;
+
+/* A block is lost where its prediction, brightness aside, leaves much of its variance. */
+BM_SHARED bm_block bm_rate_block(bm_vector v, bm_area area, bm_block_sums sums)
+{
+    int64_t count = (int64_t)area.width * area.height;
+    int64_t bias = (int64_t)sums.luma - sums.predicted;
+    int64_t variance = count * sums.squared_luma - (int64_t)sums.luma * sums.luma;
+    int64_t left = count * sums.squared_error - bias * bias;
+    bm_block block = {(int16_t)v.x, (int16_t)v.y, sums.squared_error, BM_BLOCK_FLAT};
+    if (variance >= BM_FLAT_VARIANCE * count * count)
+        block.verdict = 2 * left > variance ? BM_BLOCK_LOST : BM_BLOCK_FOUND;
+    return block;
+}
+
+/* The verdict of the blocks that decide the frame's motion: the most telling one that any has. */
+BM_SHARED uint32_t bm_voters(const bm_motion_summary *summary)
+{
+    if (summary->verdicts[BM_BLOCK_FOUND])
+        return BM_BLOCK_FOUND;
+    return summary->verdicts[BM_BLOCK_LOST] ? BM_BLOCK_LOST : BM_BLOCK_FLAT;
+}
+
+BM_SHARED void bm_write_block(const bm_motion_job *job, int column, int row, bm_block block,
+                              uint32_t cost)
+{
+    job->blocks[(ptrdiff_t)row * job->whole.columns + column] = block;
+    float *vector = BM_ROW(float, &job->vectors, row) + 2 * column;
+    vector[0] = (float)block.x / BM_PIXEL;
+    vector[1] = (float)block.y / BM_PIXEL;
+    if (job->costs.data)
+        BM_ROW(uint32_t, &job->costs, row)[column] = cost;
+}
+
+BM_SHARED bm_vector bm_block_vector(const bm_motion_job *job, int x, int y)
+{
+    const bm_block *block =
+        &job->blocks[(ptrdiff_t)(y / job->block) * job->whole.columns + x / job->block];
+    return bm_vector_of(block->x, block->y);
+}
+
+/* A pixel of B on A's scale: at full depth where both frames have 16 bits. */
+BM_SHARED int bm_sample_of_b(const bm_motion_job *job, int x, int y)
+{
+    x = bm_clamp(x, 0, job->width - 1);
+    y = bm_clamp(y, 0, job->height - 1);
+    int luma = BM_ROW(const uint8_t, &job->levels[0].luma[1], y)[x];
+    if (job->frames[0].format == BMATCH_U8)
+        return luma;
+    if (job->frames[1].format == BMATCH_U8)
+        return (luma << job->depth.shift) + job->depth.floor;
+    return BM_ROW(const uint16_t, &job->frames[1], y)[x];
+}
+
+/* `v` is the vector of the pixel's block. */
+BM_SHARED int bm_predict_sample(const bm_motion_job *job, int x, int y, bm_vector v)
+{
+    x += v.x >> BM_PIXEL_BITS;
+    y += v.y >> BM_PIXEL_BITS;
+    return bm_bilinear(bm_sample_of_b(job, x, y), bm_sample_of_b(job, x + 1, y),
+                       bm_sample_of_b(job, x, y + 1), bm_sample_of_b(job, x + 1, y + 1),
+                       (v.x >> 1) & 7, (v.y >> 1) & 7);
+}
+
+#endif

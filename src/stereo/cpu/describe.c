@@ -1,0 +1,226 @@
+/* The describing stage: a strip's luma goes into private rows, and all planes are made from them.
+ */
+#include "stereo/cpu/stages.h"
+
+/* Pixel by pixel, where a vector would pass the end of the caller's row or must be reversed. */
+static vec gathered_luma(const bm_luma_source *source, int x, int y)
+{
+    uint16_t lanes[LANES_16] = {0};
+    for (int i = 0; i < bm_min(LANES_16, source->image.width - x); i++)
+        lanes[i] = (uint16_t)bm_source_luma(source, x + i, y);
+    return load(lanes);
+}
+
+PRIMITIVE vec source_luma(const bm_luma_source *source, int x, int y)
+{
+    const bmatch_plane *image = &source->image;
+    if (source->mirrored || x + LANES_16 > image->width)
+        return gathered_luma(source, x, y);
+    vec luma = image->format == BMATCH_U8
+                   ? shl_16(load_u8_as_16(BM_ROW(const uint8_t, image, y) + x), 8)
+                   : load(BM_ROW(const uint16_t, image, y) + x);
+    if (!source->mask.data)
+        return luma;
+    vec mask = load_u8_as_16(BM_ROW(const uint8_t, &source->mask, y) + x);
+    return select_16(equal_16(mask, zeros()), zeros(), max_u16(luma, splat_16(1)));
+}
+
+/* `mixed`, or 0 where either of its ingredients is masked. */
+PRIMITIVE vec keep_masked(vec mixed, vec a, vec b)
+{
+    return select_16(equal_16(min_u16(a, b), zeros()), zeros(), mixed);
+}
+
+/* Linear between two rows, rounded toward the upper one. */
+PRIMITIVE vec aligned_luma(const bm_luma_source *source, int x, int y, int offset)
+{
+    int last = source->image.height - 1;
+    int fraction = offset & ((1 << BM_OFFSET_BITS) - 1);
+    y += offset >> BM_OFFSET_BITS;
+    vec upper = source_luma(source, x, bm_clamp(y, 0, last));
+    vec lower = source_luma(source, x, bm_clamp(y + (fraction != 0), 0, last));
+    vec weight = splat_16(fraction << (16 - BM_OFFSET_BITS));
+    vec mixed = sub_16(add_16(upper, mulhi_u16(subs_u16(lower, upper), weight)),
+                       mulhi_u16(subs_u16(upper, lower), weight));
+    return source->masked ? keep_masked(mixed, upper, lower) : mixed;
+}
+
+static void load_row(const bm_luma_source *shared_source, int y, uint16_t *row)
+{
+    const bm_luma_source source = *shared_source; /* a copy, which the stores cannot alias */
+    int width = source.image.width;
+    const char *ahead = CLAMPED_ROW(char, &source.image, y + 4);
+    for (int at = 0; at < width * bm_pixel_size(source.image.format); at += BM_ALIGNMENT)
+        __builtin_prefetch(ahead + at, 0, 2);
+    if (source.aligned) {
+        for (int start = 0; start < width; start += BM_ALIGNMENT_SEGMENT) {
+            int offset = bm_row_offset(&source, start, y);
+            for (int x = start; x < bm_min(start + BM_ALIGNMENT_SEGMENT, width); x += LANES_16)
+                store(row + x, aligned_luma(&source, x, y, offset));
+        }
+    } else {
+        for (int x = 0; x < width; x += LANES_16)
+            store(row + x, source_luma(&source, x, y));
+    }
+    pad_row_16(row, width);
+}
+
+PRIMITIVE vec as_signed(vec luma) { return xor_bits(luma, splat_16(0x8000)); }
+
+PRIMITIVE vec steps_between(vec from, vec to, vec gain, int clip)
+{
+    return adds_s16(mulround_s16(subs_s16(as_signed(to), as_signed(from)), gain), splat_16(clip));
+}
+
+PRIMITIVE vec smoothed_column(const uint16_t *at, ptrdiff_t step)
+{
+    return vavrg2(vavrg2(load(at - step), load(at + step)), load(at));
+}
+
+/* Plane `plane` of the features at `at`, in 16-bit lanes and not yet clipped. */
+PRIMITIVE vec feature(const bm_view_planes *view, int prefilter, int plane, const uint16_t *at,
+                      ptrdiff_t step)
+{
+    vec gain = splat_16(view->source.gain);
+    if (prefilter == BM_LUMA)
+        return min_u16(shr_u16(load(at), view->source.luma_shift), splat_16(255));
+    if (prefilter == BM_SOBEL)
+        return steps_between(smoothed_column(at - 1, step), smoothed_column(at + 1, step), gain,
+                             BM_STEREO_SOBEL_CLIP);
+    ptrdiff_t tap = (plane < 2 ? 1 : step) * (plane % 2 ? -BM_TEXTURE_REACH : BM_TEXTURE_REACH);
+    return steps_between(load(at), load(at + tap), gain, BM_STEREO_TEXTURE_CLIP);
+}
+
+PRIMITIVE int flat_feature(int prefilter)
+{
+    return prefilter == BM_TEXTURE ? BM_STEREO_TEXTURE_CLIP
+           : prefilter == BM_SOBEL ? BM_STEREO_SOBEL_CLIP
+                                   : 0;
+}
+
+PRIMITIVE void write_features(const bm_view_planes *shared_view, int prefilter, int y,
+                              const uint16_t *luma, ptrdiff_t step)
+{
+    const bm_view_planes view = *shared_view;
+    uint8_t *features = BM_ROW(uint8_t, &view.features, y);
+    vec most = splat_8(prefilter == BM_LUMA ? 255 : 2 * flat_feature(prefilter));
+    for (int x = 0; x < view.features.width; x += VEC_BYTES) {
+        vec planes[4];
+        BM_UNROLL
+        for (int plane = 0; plane < bm_feature_planes(prefilter); plane++)
+            planes[plane] = pack_u8(feature(&view, prefilter, plane, luma + x, step),
+                                    feature(&view, prefilter, plane, luma + x + LANES_16, step));
+        BM_UNROLL
+        for (int plane = 0; plane < bm_feature_planes(prefilter); plane++)
+            store(features + plane * view.plane_step + x, min_u8(planes[plane], most));
+    }
+}
+
+static vec usable_pixels(int prefilter, const uint16_t *at, ptrdiff_t step)
+{
+    vec least = load(at);
+    if (prefilter == BM_TEXTURE) {
+        const ptrdiff_t reach = BM_TEXTURE_REACH;
+        least = min_u16(least, min_u16(load(at - reach), load(at + reach)));
+        least = min_u16(least, min_u16(load(at - reach * step), load(at + reach * step)));
+    }
+    for (int j = -1; prefilter == BM_SOBEL && j <= 1; j++)
+        least = min_u16(least, min_u16(load(at + j * step - 1), load(at + j * step + 1)));
+    return select_16(equal_16(least, zeros()), min_u16(load(at), splat_16(BM_TAPS_MASKED)),
+                     splat_16(BM_USABLE));
+}
+
+/* Also flattens the features that a masked pixel has entered. */
+static void write_usable(const bm_view_planes *view, int y, const uint16_t *luma, ptrdiff_t step)
+{
+    uint8_t *row = BM_ROW(uint8_t, &view->usable, y);
+    for (int x = 0; x < view->usable.width; x += VEC_BYTES) {
+        vec usable = pack_u8(usable_pixels(view->prefilter, luma + x, step),
+                             usable_pixels(view->prefilter, luma + x + LANES_16, step));
+        store(row + x, usable);
+        for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++) {
+            uint8_t *features = BM_ROW(uint8_t, &view->features, y) + plane * view->plane_step + x;
+            store(features, select_8(equal_8(usable, splat_8(BM_USABLE)), load(features),
+                                     splat_8(flat_feature(view->prefilter))));
+        }
+    }
+    memset(row - BM_FEATURE_PAD_X, BM_MASKED, BM_FEATURE_PAD_X);
+    memset(row + view->usable.width, BM_MASKED, BM_FEATURE_PAD_X);
+}
+
+static void write_guide(uint8_t *guide, const uint16_t *luma, int width, int gain)
+{
+    for (int x = 0; x < width; x += VEC_BYTES) {
+        vec low = mulhi_u16(load(luma + x), splat_16(gain));
+        vec high = mulhi_u16(load(luma + x + LANES_16), splat_16(gain));
+        store(guide + x, pack_u8(and_bits(low, splat_16(255)), and_bits(high, splat_16(255))));
+    }
+}
+
+/* The mean of each two 16-bit lanes, rounded down. */
+PRIMITIVE vec mean_of_pairs(vec low, vec high)
+{
+    return as_signed(pack_s16(shr_s32(dp2a_s16(as_signed(low), splat_16(1)), 1),
+                              shr_s32(dp2a_s16(as_signed(high), splat_16(1)), 1)));
+}
+
+/* 0 for each two 16-bit lanes of which one is 0. */
+PRIMITIVE vec both_unmasked(vec luma)
+{
+    return min_u16(min_u16(even_u16(luma), odd_u16(luma)), splat_32(1));
+}
+
+static void write_half(uint16_t *half, int width, bool masked, const uint16_t *upper,
+                       const uint16_t *lower)
+{
+    for (int x = 0; x < width; x += LANES_16) {
+        vec a[2] = {load(upper + 2 * x), load(upper + 2 * x + LANES_16)};
+        vec b[2] = {load(lower + 2 * x), load(lower + 2 * x + LANES_16)};
+        vec mean = mean_of_pairs(vavrg2(a[0], b[0]), vavrg2(a[1], b[1]));
+        if (masked)
+            mean = keep_masked(
+                mean, mean,
+                pack_s16(both_unmasked(min_u16(a[0], b[0])), both_unmasked(min_u16(a[1], b[1]))));
+        store(half + x, mean);
+    }
+}
+
+static void write_row(const bm_view_planes *view, int y, const uint16_t *luma, ptrdiff_t step)
+{
+    int width = view->source.image.width;
+    if (view->features.data) {
+        switch (view->prefilter) {
+        case BM_TEXTURE: write_features(view, BM_TEXTURE, y, luma, step); break;
+        case BM_SOBEL: write_features(view, BM_SOBEL, y, luma, step); break;
+        default: write_features(view, BM_LUMA, y, luma, step);
+        }
+        if (view->source.masked)
+            write_usable(view, y, luma, step);
+    }
+    if (view->guide.data)
+        write_guide(BM_ROW(uint8_t, &view->guide, y), luma, width, view->source.gain);
+    if (view->luma.data)
+        memcpy(BM_ROW(uint16_t, &view->luma, y), luma, (size_t)width * sizeof *luma);
+    if (view->half.data && y % 2 == 0)
+        write_half(BM_ROW(uint16_t, &view->half, y / 2), view->half.width, view->source.masked,
+                   luma, luma + step);
+}
+
+void BM_PER_ISA(bm_describe_view)(const bm_view_planes *view, int strip, void *scratch)
+{
+    int height = view->source.image.height;
+    int first = strip * BM_DESCRIBED_ROWS;
+    int end = bm_min(first + BM_DESCRIBED_ROWS, height);
+    ptrdiff_t step = bm_scratch_row(view->source.image.width, 2) / 2;
+    uint16_t *top = (uint16_t *)scratch + BM_TEXTURE_REACH * step + BM_ALIGNMENT / 2;
+    int reach = view->features.data ? BM_TEXTURE_REACH : 0;
+    /* Loading stays just ahead of writing, so that the rows are still in the first-level cache. */
+    int loaded = first - reach;
+    for (int y = first; y < end; y++) {
+        for (; loaded <= bm_max(y + reach, y | 1); loaded++)
+            load_row(&view->source, bm_clamp(loaded, 0, height - 1), top + (loaded - first) * step);
+        write_row(view, y, top + (y - first) * step, step);
+    }
+    if (view->guide.data)
+        bm_pad_rows(&view->guide, first, end, BM_GUIDE_PADDING, BM_GUIDE_PADDING);
+}

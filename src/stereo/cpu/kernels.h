@@ -1,0 +1,90 @@
+/* The CPU's stereo kernels, and what their callers must know: tiles, padding, private buffers. */
+#ifndef BM_STEREO_CPU_KERNELS_H
+#define BM_STEREO_CPU_KERNELS_H
+
+#include "stereo/rules.h"
+
+enum {
+    BM_DESCRIBED_ROWS = 32, /* of a strip of the describing stage; even */
+    BM_STRIP_ROWS = 8,      /* of the stages after the match, which have no apron to pay for */
+    BM_LINE = 64,           /* lanes across an SGM tile, whatever the vector's width */
+    /* Around feature, usable and guide planes. A line may start anywhere inside it. */
+    BM_FEATURE_PAD_X = 2 * BM_LINE,
+    BM_FEATURE_PAD_Y = BM_LINE + 2,
+    BM_GUIDE_PADDING = BM_SGM_APRON + 1,
+    BM_PATCH = 8, /* the side of the survey's patches */
+    BM_FITTED_PATCH = 16
+};
+
+/* Each gets a private buffer of the size that its stage's function below gives. */
+typedef void bm_stereo_kernel(const bm_stereo_level *level, int tile, void *scratch);
+
+/* The best two places for a patch. Rivals within two pixels of the best are passed over. */
+typedef struct bm_patch_match {
+    int x, y;
+    int cost, rival_cost;
+} bm_patch_match;
+
+/* How far a patch of the second view must move to lie on one of the first, to first order. */
+typedef struct bm_patch_shift {
+    float dx, dy;
+    float correlation; /* before that move; 0 for a flat or masked patch */
+    float dy_variance;
+} bm_patch_shift;
+
+typedef struct bm_stereo_kernel_table {
+    bm_stereo_kernel *stages[BM_STEREO_STAGES];
+    void (*describe)(const bm_view_planes *view, int strip, void *scratch);
+    /* Row `row` of votes, from two padded U8 planes. With `in_view`, each 32 columns try only the
+     * disparities that leave some of them inside the other plane. */
+    void (*probe)(const bmatch_plane features[2], bm_range range, bool in_view,
+                  const bmatch_plane *votes, int row, void *scratch);
+    /* Looks for the patch at (x, y) of planes[0] in planes[1], with its corner in columns xs and
+     * rows ys. */
+    bm_patch_match (*find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
+                                 bm_range ys, void *scratch);
+    /* Compares the BM_FITTED_PATCH pixels square around (x[i], y[i]) of two U16 planes. */
+    bm_patch_shift (*fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
+                                bool masked);
+} bm_stereo_kernel_table;
+
+extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
+
+/* Places the feature planes of a view that has its prefilter, one behind the other. */
+static inline void bm_take_features(bm_layout *layout, bm_view_planes *view, int width, int height,
+                                    int pad_y)
+{
+    uint64_t start = layout->used;
+    view->features = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, pad_y);
+    view->plane_step = (ptrdiff_t)(layout->used - start);
+    bm_take(layout,
+            (uint64_t)view->plane_step * (uint64_t)(bm_feature_planes(view->prefilter) - 1));
+}
+
+/* ---- Private buffers ---- */
+
+/* Bytes of a row of `pixels` of `size` bytes, with room for whole vectors at both ends. */
+static inline int bm_scratch_row(int pixels, int size)
+{
+    return bm_round_up(pixels * size, BM_ALIGNMENT) + 4 * BM_ALIGNMENT;
+}
+
+static inline size_t bm_describe_scratch(int width)
+{
+    return (size_t)bm_scratch_row(width, 2) * (BM_DESCRIBED_ROWS + 2 * BM_TEXTURE_REACH);
+}
+
+static inline size_t bm_probe_scratch(int width, bm_range range)
+{
+    return (size_t)bm_scratch_row(width + bm_range_length(range), 2) * (BM_CELL_HEIGHT + 2);
+}
+
+static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }
+
+/* Of the stages after the match. */
+static inline size_t bm_row_stage_scratch(int width)
+{
+    return (size_t)bm_scratch_row(width, 2) * 4;
+}
+
+#endif

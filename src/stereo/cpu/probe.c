@@ -1,0 +1,91 @@
+/* Cheap exhaustive searches on one feature plane: the probe's cells and the survey's patches. */
+#include "stereo/cpu/stages.h"
+
+enum { ROW_PAIRS = BM_CELL_HEIGHT / 2, VIEW_GROUP = 32 };
+
+/* With two rows interleaved, the 8 bytes that vabsdiff4_add_pairs sums are a cell's width. */
+typedef struct cell_rows {
+    uint16_t *pairs[2][ROW_PAIRS]; /* the second view's start range.max pixels to the left */
+} cell_rows;
+
+/* The two least keys so far, for the cell in each even 32-bit lane. */
+typedef struct two_least {
+    vec first, second;
+} two_least;
+
+static cell_rows stage_cell_rows(const bmatch_plane features[2], bm_range range, int y,
+                                 uint8_t *scratch)
+{
+    int width = features[0].width;
+    size_t size = (size_t)bm_scratch_row(width + bm_range_length(range), 2);
+    cell_rows rows;
+    for (int view = 0; view < 2; view++) {
+        int x = view ? -range.max : 0;
+        int count = bm_round_up(width, BM_CELL_WIDTH) + (view ? bm_range_length(range) - 1 : 0);
+        for (int pair = 0; pair < ROW_PAIRS; pair++) {
+            const uint8_t *spans[2];
+            for (int i = 0; i < 2; i++)
+                spans[i] = clamped_span(CLAMPED_ROW(uint8_t, &features[view], y + 2 * pair + i),
+                                        width, x, count, scratch + (size_t)i * size);
+            rows.pairs[view][pair] =
+                (void *)(scratch + (size_t)(2 + view * ROW_PAIRS + pair) * size);
+            pair_rows(rows.pairs[view][pair], spans[0], spans[1], count);
+        }
+    }
+    return rows;
+}
+
+PRIMITIVE void try_disparity(two_least *least, const vec cells[ROW_PAIRS], const cell_rows *rows,
+                             int at, vec index)
+{
+    vec cost = zeros();
+    BM_UNROLL
+    for (int pair = 0; pair < ROW_PAIRS; pair++)
+        cost = vabsdiff4_add_pairs(cells[pair], load(rows->pairs[1][pair] + at), cost);
+    vec key = add_32(shl_32(cost, BM_PROBE_INDEX_BITS), index);
+    least->second = min_s32(least->second, max_s32(least->first, key));
+    least->first = min_s32(least->first, key);
+}
+
+/* Votes of the cells in the vector at x, among the disparities `tried`. */
+static void vote(const cell_rows *rows, bm_range range, bm_range tried, int x, int16_t *votes)
+{
+    vec cells[ROW_PAIRS];
+    BM_UNROLL
+    for (int pair = 0; pair < ROW_PAIRS; pair++)
+        cells[pair] = load(rows->pairs[0][pair] + x);
+    two_least even = {splat_32(INT32_MAX), splat_32(INT32_MAX)};
+    two_least odd = even;
+    vec index = zeros();
+    int d = tried.min;
+    for (; d < tried.max; d += 2) {
+        try_disparity(&even, cells, rows, x + range.max - d, index);
+        try_disparity(&odd, cells, rows, x + range.max - d - 1, add_32(index, splat_32(1)));
+        index = add_32(index, splat_32(2));
+    }
+    if (d == tried.max)
+        try_disparity(&even, cells, rows, x + range.max - d, index);
+
+    int32_t best[LANES_32];
+    int32_t rival[LANES_32];
+    store(best, min_s32(even.first, odd.first));
+    store(rival, select_32(less_s32(even.first, odd.first), even.second, odd.second));
+    for (int cell = 0; cell < LANES_16 / BM_CELL_WIDTH; cell++)
+        votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], rival[2 * cell], tried.min);
+}
+
+void BM_PER_ISA(bm_probe_cells)(const bmatch_plane features[2], bm_range range, bool in_view,
+                                const bmatch_plane *votes, int row, void *scratch)
+{
+    int width = features[0].width;
+    cell_rows rows = stage_cell_rows(features, range, row * BM_CELL_HEIGHT, scratch);
+    for (int x = 0; x < width; x += LANES_16) {
+        bm_range tried = range;
+        if (in_view) {
+            int group = x - x % VIEW_GROUP;
+            tried.min = bm_max(range.min, group + 1 - width);
+            tried.max = bm_min(range.max, group + VIEW_GROUP - 1);
+        }
+        vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_CELL_WIDTH);
+    }
+}

@@ -1,0 +1,112 @@
+/* The winner among an SGM tile's labels, its rival, and its sub-pixel step. */
+#include "stereo/cpu/sgm_sweep.h"
+
+enum { NO_NEIGHBOUR = 255 };
+
+typedef struct winners {
+    vec total, label_low, label_high;
+    vec rival;             /* the least total that is not the winner's or a neighbour's */
+    vec below, own, above; /* window costs */
+} winners;
+
+PRIMITIVE void scan_run(winners *best, const bm_tile *tile, int first, int end,
+                        const uint8_t *costs, const uint8_t *added, bool long_range)
+{
+    vec previous_cost = splat_8(NO_NEIGHBOUR);
+    vec best_before_previous = best->total;
+    mask_8 previous_lost = equal_8(zeros(), zeros());
+    for (int k = first; k < end; k++) {
+        vec cost = load(costs + (ptrdiff_t)k * BM_LINE);
+        vec total = adds_u8(cost, load(added + (ptrdiff_t)k * BM_LINE));
+        mask_8 lost = at_most_u8(best->total, total);
+        vec rival = select_8(previous_lost, min_u8(best->rival, total), best->rival);
+        best->rival = select_8(lost, rival, best_before_previous);
+        best_before_previous = best->total;
+        best->total = min_u8(best->total, total);
+        best->label_low = select_8(lost, best->label_low, splat_32(tile->label_bytes[k]));
+        if (long_range)
+            best->label_high = select_8(lost, best->label_high, splat_8(tile->labels[k] >> 8));
+        best->above = select_8(previous_lost, best->above, cost);
+        best->own = select_8(lost, best->own, cost);
+        best->below = select_8(lost, best->below, previous_cost);
+        previous_cost = cost;
+        previous_lost = lost;
+    }
+    best->above = select_8(previous_lost, best->above, splat_8(NO_NEIGHBOUR));
+}
+
+PRIMITIVE winners scan_labels(const bm_tile *tile, const uint8_t *costs, const uint8_t *added,
+                              bool long_range)
+{
+    /* Where every total is 255, the first label stays. */
+    vec most = splat_8(255);
+    winners best = {.total = most,
+                    .label_low = splat_8(tile->labels[0]),
+                    .label_high = splat_8(tile->labels[0] >> 8),
+                    .rival = most,
+                    .below = most,
+                    .own = load(costs),
+                    .above = most};
+    for (int run = 0; run < tile->run_count; run++)
+        scan_run(&best, tile, run ? tile->run_ends[run - 1] : 0, tile->run_ends[run], costs, added,
+                 long_range);
+    return best;
+}
+
+PRIMITIVE vec widen(vec bytes, int half)
+{
+    return half ? widen_high_u8(bytes) : widen_low_u8(bytes);
+}
+
+PRIMITIVE void write_values(const bm_stereo_level *level, const winners *best, int16_t *values)
+{
+    vec steeper = max_u8(best->below, best->above);
+    vec slope = max_u8(subs_u8(steeper, best->own), splat_8(bm_least_slope(level)));
+    vec below = select_8(equal_8(steeper, splat_8(NO_NEIGHBOUR)), best->above, best->below);
+    BM_UNROLL
+    for (int half = 0; half < 2; half++) {
+        vec label = or_bits(widen(best->label_low, half), shl_16(widen(best->label_high, half), 8));
+        vec skew = sub_16(widen(below, half), widen(best->above, half));
+        store(values + half * LANES_16,
+              level->settings.raw ? shl_16(label, level->matched.fraction_bits)
+                                  : refined_values(level, label, skew, widen(slope, half)));
+    }
+}
+
+void select_winners(const bm_tile *tile, int row, const uint8_t *costs, const uint8_t *added)
+{
+    const bm_stereo_level *level = tile->level;
+    bm_winner_line *line = &tile->winners[row];
+    for (int lane = 0; lane < BM_LINE; lane += VEC_BYTES) {
+        winners best = tile->labels[0] >> 8 != tile->labels[tile->label_count - 1] >> 8
+                           ? scan_labels(tile, costs + lane, added + lane, true)
+                           : scan_labels(tile, costs + lane, added + lane, false);
+        write_values(level, &best, line->values + lane);
+        vec margin = sub_8(best.rival, best.total);
+        store(line->costs + lane, best.own);
+        store(line->margins + lane,
+              select_8(at_most_u8(shr_u8(best.rival, BM_SGM_UNIQUENESS_SHIFT), margin), margin,
+                       zeros()));
+    }
+    int y = tile->y + row;
+    __builtin_prefetch(BM_ROW(int16_t, &level->matched.values, y) + tile->x + BM_SGM_TILE / 2 - 1,
+                       1, 2);
+    __builtin_prefetch(BM_ROW(int16_t, &level->matched.values, y) + tile->x + BM_SGM_TILE - 1, 1,
+                       2);
+    __builtin_prefetch(BM_ROW(uint8_t, &level->cost, y) + tile->x + BM_SGM_TILE - 1, 1, 2);
+    __builtin_prefetch(BM_ROW(uint8_t, &level->margin, y) + tile->x + BM_SGM_TILE - 1, 1, 2);
+}
+
+/* The lanes past the tile belong to the next; the last tile's fall into the padding. */
+void write_winners(const bm_tile *tile)
+{
+    const bm_stereo_level *level = tile->level;
+    for (int row = 0; row < tile->height; row++) {
+        const bm_winner_line *line = &tile->winners[row];
+        int y = tile->y + row;
+        memcpy(BM_ROW(int16_t, &level->matched.values, y) + tile->x, line->values,
+               BM_SGM_TILE * sizeof *line->values);
+        memcpy(BM_ROW(uint8_t, &level->cost, y) + tile->x, line->costs, BM_SGM_TILE);
+        memcpy(BM_ROW(uint8_t, &level->margin, y) + tile->x, line->margins, BM_SGM_TILE);
+    }
+}

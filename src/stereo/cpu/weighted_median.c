@@ -1,0 +1,70 @@
+/* x */
+#include "stereo/cpu/taps.h"
+
+PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t stride, vec margin)
+{
+    vec own = load_u8_as_16(guide);
+    BM_UNROLL
+    for (int i = 0; i < TAPS; i++) {
+        vec tap = load_u8_as_16(guide + ((i / 3 - 1) * stride + i % 3 - 1) * BM_GUIDED_SPACING);
+        weights[i] = subs_u16(splat_16(BM_GUIDED_WEIGHT), abs_s8(sub_8(tap, own)));
+    }
+    weights[CENTRE] = add_16(splat_16(BM_GUIDED_WEIGHT), shr_u16(margin, BM_OWN_WEIGHT_SHIFT));
+}
+
+/* The least tap that has at most half the weight above it. */
+PRIMITIVE vec weighted_median(const vec taps[TAPS], const vec weights[TAPS])
+{
+    vec total = zeros();
+    BM_UNROLL
+    for (int i = 0; i < TAPS; i++)
+        total = add_16(total, weights[i]);
+    vec half = shr_u16(total, 1);
+    vec median = splat_16(BM_REJECTED);
+    BM_UNROLL
+    for (int i = 0; i < TAPS; i++) {
+        vec above = zeros();
+        BM_UNROLL
+        for (int j = 0; j < TAPS; j++)
+            if (j != i)
+                above = add_where_16(less_s16(taps[i], taps[j]), above, weights[j]);
+        median = select_16(less_s16(half, above), median, min_s16(median, taps[i]));
+    }
+    return median;
+}
+
+/* Pixels whose taps all lie within one disparity of their own stay as they are. */
+static void guided_row(const bm_stereo_level *level, int y)
+{
+    three_rows rows = rows_around(&level->maps[0], y, BM_GUIDED_SPACING);
+    const uint8_t *guide = BM_ROW(uint8_t, &level->views[0].guide, y);
+    ptrdiff_t stride = level->views[0].guide.stride;
+    const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
+    int16_t *filtered = BM_ROW(int16_t, &level->maps[1], y);
+    vec one = splat_16(1 << level->matched.fraction_bits);
+    int width = level->width;
+    for (int x = 0; x < width; x += LANES_16) {
+        vec taps[TAPS];
+        load_taps(taps, rows, x, BM_GUIDED_SPACING);
+        vec value = taps[CENTRE];
+        vec farthest = zeros();
+        BM_UNROLL
+        for (int i = 0; i < TAPS; i++)
+            farthest = max_s16(farthest, abs_s16(sub_16(taps[i], value)));
+        mask_16 uneven = less_s16(one, farthest);
+        if (any_16(uneven)) {
+            vec weights[TAPS];
+            guide_weights(weights, guide + x, stride, load_u8_as_16(margins + x));
+            value = select_16(uneven, weighted_median(taps, weights), value);
+        }
+        store(filtered + x, value);
+    }
+    pad_row_16(filtered, width);
+}
+
+void BM_PER_ISA(bm_stereo_weighted_median)(const bm_stereo_level *level, int strip, void *scratch)
+{
+    (void)scratch;
+    FOR_STRIP_ROWS (y, strip, level->height)
+        guided_row(level, y);
+}

@@ -1,0 +1,64 @@
+/* Reading and writing a level's pixels. */
+#ifndef BM_STEREO_CUDA_PIXELS_H
+#define BM_STEREO_CUDA_PIXELS_H
+
+#include "gpu/words.h"
+#include "stereo/cuda/launch.h"
+
+/* For SGM, in the features of a pixel that is not usable. */
+constexpr uint32_t UNUSABLE_BIT = 0x80000000;
+
+template <typename T> BM_DEVICE T &pixel(const bmatch_plane &plane, int x, int y)
+{
+    return BM_ROW(T, &plane, y)[x];
+}
+
+template <typename T> BM_DEVICE T nearest_pixel(const bmatch_plane &plane, int x, int y)
+{
+    return pixel<T>(plane, bm_clamp(x, 0, plane.width - 1), bm_clamp(y, 0, plane.height - 1));
+}
+
+BM_DEVICE bool is_masked(const bm_view_planes &view, int x, int y)
+{
+    return view.source.masked && pixel<uint8_t>(view.usable, x, y) == BM_MASKED;
+}
+
+/* The low bytes of four words. */
+BM_DEVICE uint32_t low_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return prmt(prmt(a, b, 0x40), prmt(c, d, 0x40), 0x5410);
+}
+
+BM_DEVICE uint32_t feature_distance(int cost, uint32_t a, uint32_t b)
+{
+    return cost == BM_SAD ? packed_form<BM_SAD>::add(a, b, 0) : packed_form<BM_SSD>::add(a, b, 0);
+}
+
+/* The sub-pixel step, in the units of the level's map. */
+BM_DEVICE int subpixel_step(const bm_stereo_level &level, int skew, int slope)
+{
+    uint32_t quotient = ((uint32_t)bm_abs(skew) << BM_MAX_FRACTION_BITS) /
+                        (uint32_t)bm_max(slope, bm_least_slope(&level));
+    int step = bm_min((int)(quotient + 1) / 2, bm_longest_step(&level)) >>
+               (BM_MAX_FRACTION_BITS - level.matched.fraction_bits);
+    return skew < 0 ? -step : step;
+}
+
+BM_DEVICE void write_match(const bm_stereo_level &level, int x, int y, int value, int cost,
+                           int margin)
+{
+    pixel<int16_t>(level.matched.values, x, y) = (int16_t)value;
+    pixel<uint8_t>(level.cost, x, y) = (uint8_t)bm_min(cost, 255);
+    pixel<uint8_t>(level.margin, x, y) = (uint8_t)bm_min(margin, 255);
+}
+
+BM_DEVICE void write_state(const bm_stereo_level &level, const bmatch_plane &map, int x, int y,
+                           int state)
+{
+    pixel<uint8_t>(level.state, x, y) = (uint8_t)state;
+    pixel<int16_t>(map, x, y) = state == BMATCH_PIXEL_MATCHED
+                                    ? pixel<int16_t>(level.matched.values, x, y)
+                                    : (int16_t)BM_REJECTED;
+}
+
+#endif

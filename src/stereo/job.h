@@ -1,0 +1,94 @@
+/* A stereo job as every back end sees it. stereo_rules.h defines what the stages compute. */
+#ifndef BM_STEREO_JOB_H
+#define BM_STEREO_JOB_H
+
+#include <stdbool.h>
+
+#include "base/options.h"
+#include "base/plane.h"
+
+/* Rows by which a view lies too low, in 1/1024: the factors of 1, u, v, u*u, u*v and v*v, where
+ * u and v run from -1 to 1 across the image. */
+enum { BM_ALIGNMENT_TERMS = 6 };
+typedef struct bm_alignment {
+    int terms[BM_ALIGNMENT_TERMS];
+} bm_alignment;
+
+/* Where a level's luma comes from: the caller's plane, or the finer level halved. */
+typedef struct bm_luma_source {
+    bmatch_plane image; /* U8 or U16 */
+    bmatch_plane mask;  /* data is NULL for none */
+    bool mirrored;      /* read from right to left, for the right view's map */
+    bool masked;        /* a luma of 0 marks a masked pixel */
+    bool aligned;       /* whether `alignment` applies */
+    bm_alignment alignment;
+    int gain;       /* feature steps per 32768 of 16-bit luma */
+    int luma_shift; /* takes 16-bit luma to the byte that is matched without a prefilter */
+} bm_luma_source;
+
+/* What the describing stage makes of one view. A plane whose data is NULL is left out. */
+typedef struct bm_view_planes {
+    bm_luma_source source;
+    int prefilter;
+    bmatch_plane features; /* CPU: the first of up to four U8 planes; GPU: U32 words */
+    ptrdiff_t plane_step;  /* CPU: bytes from one of those planes to the next */
+    bmatch_plane usable;   /* U8, a bm_usable; on the CPU one repeated row if there is no mask */
+    bmatch_plane guide;    /* U8: luma in pairs of feature steps, modulo 256 */
+    bmatch_plane luma;     /* U16 */
+    bmatch_plane half;     /* U16: the next level's luma */
+} bm_view_planes;
+
+/* The resolved options that the stages read. */
+typedef struct bm_stereo_settings {
+    int method, cost, prefilter, window;
+    bool raw, no_fill;
+    int step_penalty[2]; /* for a change of one disparity, along a row and along a column */
+    int jump_penalty;    /* for a larger change where the guide is flat */
+    int least_jump_penalty;
+} bm_stereo_settings;
+
+/* Disparities in fixed point above range.min. */
+typedef struct bm_disparity_map {
+    bmatch_plane values; /* int16_t */
+    bm_range range;
+    int fraction_bits;
+} bm_disparity_map;
+
+/* One level of the pyramid: all that a stage needs. View 0 is the one whose map is made. */
+typedef struct bm_stereo_level {
+    bm_stereo_settings settings;
+    int width, height;
+    bool finest;
+    bm_view_planes views[2];
+
+    bm_disparity_map coarser; /* values.data is NULL on the top level */
+    int prior_penalty;        /* for straying from the coarser level's disparity */
+    bmatch_plane votes;       /* int16_t per probe cell; data is NULL on a level without a probe */
+
+    bm_disparity_map matched;
+    bmatch_plane cost;   /* U8: the winner's window cost; after the speckle stage, the confidence */
+    bmatch_plane margin; /* U8: its lead over the best rival; 0 where ambiguous or rejected */
+    bmatch_plane state;  /* U8: a bmatch_pixel_state */
+    bmatch_plane maps[2]; /* int16_t: the stages after the match write these in turn */
+
+    /* The finest level's outputs. The last two may have no data. */
+    bmatch_plane disparity, confidence, pixel_state;
+    uint32_t *matched_pixels; /* added to */
+} bm_stereo_level;
+
+/* In the order in which they run on a level. */
+enum bm_stereo_stage {
+    BM_STEREO_DESCRIBE,         /* source -> features, usable, guide, half */
+    BM_STEREO_PROBE,            /* -> votes */
+    BM_STEREO_SGM,              /* -> matched, cost, margin */
+    BM_STEREO_BLOCK,            /* likewise */
+    BM_STEREO_LEFT_RIGHT_CHECK, /* -> state, maps[0] */
+    BM_STEREO_SPECKLE,          /* -> state, margin, cost, maps[1] */
+    BM_STEREO_FILL,             /* -> maps[0], which is the finer level's `coarser` */
+    BM_STEREO_WEIGHTED_MEDIAN,  /* -> maps[1] */
+    BM_STEREO_MEDIAN,           /* maps[1], or maps[0] for the block method -> the other */
+    BM_STEREO_FINISH,           /* -> the outputs */
+    BM_STEREO_STAGES
+};
+
+#endif

@@ -1,0 +1,87 @@
+#include "stereo/reference/backend.h"
+
+#include "stereo/reference/level.h"
+
+enum { MAX_LEVELS = 16, MAX_PROBED_RANGE = 320 };
+
+typedef struct pyramid {
+    float_level levels[MAX_LEVELS];
+    int count;
+    float *result;
+} pyramid;
+
+static float *take_floats(bm_layout *layout, const float_level *level, int per_pixel)
+{
+    return bm_take(layout, sizeof(float) * (uint64_t)level->width * (uint64_t)level->height *
+                               (uint64_t)per_pixel);
+}
+
+static void take_level(bm_layout *layout, float_level *level)
+{
+    float **planes[] = {&level->luma[0],  &level->luma[1], &level->usable[0], &level->usable[1],
+                        &level->guide,    &level->matched, &level->cost,      &level->margin,
+                        &level->state,    &level->checked, &level->kept,      &level->filled,
+                        &level->weighted, &level->median};
+    for (int i = 0; i < BM_COUNT(planes); i++)
+        *planes[i] = take_floats(layout, level, 1);
+    for (int i = 0; i < 2; i++)
+        level->features[i] = take_floats(layout, level, level->planes);
+    level->row = bm_take(layout, sizeof(float) * (uint64_t)level->width);
+    bm_range range = level->plan->matched.range;
+    if (level->coarser && range.max - range.min < MAX_PROBED_RANGE)
+        level->votes = take_floats(layout, level, 1);
+    /* The block method keeps a double per disparity. */
+    level->scratch_size = level->plan->settings.method == BM_SGM
+                              ? bm_reference_sgm_scratch(level->plan)
+                              : 2 * (size_t)(range.max - range.min + 1);
+    level->scratch = bm_take(layout, sizeof(float) * level->scratch_size * (size_t)level->threads);
+}
+
+static void lay_out(void *argument, bm_layout *layout)
+{
+    pyramid *job = argument;
+    for (int i = 0; i < job->count; i++)
+        take_level(layout, &job->levels[i]);
+    job->result = take_floats(layout, &job->levels[0], 1);
+}
+
+static void match_level(float_level *level)
+{
+    const bm_stereo_settings *settings = &level->plan->settings;
+    if (level->votes)
+        bm_reference_probe(level);
+    if (settings->method == BM_SGM)
+        bm_reference_sgm(level);
+    else
+        bm_reference_block(level);
+    if (settings->raw)
+        return;
+    bm_reference_left_right_check(level);
+    bm_reference_speckle(level);
+    bm_reference_fill(level);
+    if (level->plan->finest && settings->method == BM_SGM)
+        bm_reference_weighted_median(level);
+    if (level->plan->finest)
+        bm_reference_median(level);
+}
+
+bmatch_status bm_reference_stereo(bmatch_context *context, const bm_stereo_level *plans, int count,
+                                  const float **disparities)
+{
+    pyramid job = {.count = count};
+    for (int i = 0; i < count; i++)
+        job.levels[i] = (float_level){.plan = &plans[i],
+                                      .coarser = i + 1 < count ? &job.levels[i + 1] : NULL,
+                                      .width = plans[i].width,
+                                      .height = plans[i].height,
+                                      .threads = context->resolved.threads,
+                                      .planes = plans[i].settings.prefilter == BM_TEXTURE ? 4 : 1};
+    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_REFERENCE], lay_out, &job));
+    for (int i = 0; i < count; i++)
+        bm_reference_describe(&job.levels[i], i ? &job.levels[i - 1] : NULL);
+    for (int i = count - 1; i >= 0; i--)
+        match_level(&job.levels[i]);
+    bm_reference_finish(&job.levels[0], job.result);
+    *disparities = job.result;
+    return BMATCH_OK;
+}

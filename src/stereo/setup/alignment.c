@@ -1,0 +1,166 @@
+/* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "stereo/setup/survey.h"
+
+enum { TERMS = BM_ALIGNMENT_TERMS, LEAST_LANDMARKS = 8, ROUNDS = 12 };
+
+/* In pixels of the survey's finest level. */
+static const double least_deviation = 0.06;  /* of a landmark, however sharp its patch */
+static const double worth_correcting = 0.06; /* root mean square */
+static const double off_the_fit = 1.5;
+/* A patch's neighbouring pixels err together, so its own variance is too hopeful by about this. */
+static const double variance_factor = 8;
+
+typedef struct fit {
+    const bm_survey *survey;
+    double pixel; /* of the survey's finest level, in those of the image */
+    double terms[TERMS];
+    double explained; /* the weighted sum of the fitted offsets' squares */
+} fit;
+
+static void basis_at(const bm_survey *survey, double x, double y, double basis[TERMS])
+{
+    double u = 2 * x / survey->width - 1;
+    double v = 2 * y / survey->height - 1;
+    const double values[TERMS] = {1, u, v, u * u, u * v, v * v};
+    for (int i = 0; i < TERMS; i++)
+        basis[i] = values[i];
+}
+
+static double offset_at(const fit *fit, double x, double y)
+{
+    double basis[TERMS];
+    basis_at(fit->survey, x, y, basis);
+    double offset = 0;
+    for (int i = 0; i < TERMS; i++)
+        offset += fit->terms[i] * basis[i];
+    return offset;
+}
+
+static double fitted_drop(const fit *fit, const bm_landmark *landmark)
+{
+    return offset_at(fit, landmark->x - landmark->disparity, landmark->y);
+}
+
+/* Gauss-Jordan; the matrix is positive definite, with the right side as its last column. */
+static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
+{
+    for (int pivot = 0; pivot < TERMS; pivot++) {
+        for (int row = 0; row < TERMS; row++) {
+            double factor = system[row][pivot] / system[pivot][pivot];
+            for (int column = pivot; row != pivot && column <= TERMS; column++)
+                system[row][column] -= factor * system[pivot][column];
+        }
+    }
+    for (int i = 0; i < TERMS; i++)
+        solution[i] = system[i][TERMS] / system[i][i];
+}
+
+/* `slack` widens what counts as an inlier. A weak prior holds the terms that the landmarks leave
+ * open near 0: tilts within a few pixels, bends within half of one. */
+static void refit(fit *fit, double slack)
+{
+    static const double prior_spread[TERMS] = {100, 3, 3, 0.5, 0.5, 0.5};
+    double system[TERMS][TERMS + 1] = {{0}};
+    double floor = least_deviation * fit->pixel;
+    fit->explained = 0;
+    for (int i = 0; i < TERMS; i++)
+        system[i][i] = 1 / (prior_spread[i] * prior_spread[i] * fit->pixel * fit->pixel);
+    for (int n = 0; n < fit->survey->landmark_count; n++) {
+        const bm_landmark *landmark = &fit->survey->landmarks[n];
+        if (landmark->outcome != BM_LANDMARK_FOUND)
+            continue;
+        double variance = variance_factor * landmark->drop_variance + floor * floor + slack * slack;
+        double fitted = fitted_drop(fit, landmark);
+        double misfit = (landmark->drop - fitted) * (landmark->drop - fitted) / (4 * variance);
+        double weight = 1 / (variance * (1 + misfit) * (1 + misfit));
+        double basis[TERMS];
+        basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, basis);
+        for (int i = 0; i < TERMS; i++) {
+            for (int j = 0; j < TERMS; j++)
+                system[i][j] += weight * basis[i] * basis[j];
+            system[i][TERMS] += weight * basis[i] * landmark->drop;
+        }
+        fit->explained += weight * fitted * fitted;
+    }
+    solve(system, fit->terms);
+}
+
+static double median_drop(const bm_survey *survey)
+{
+    double drops[BM_MAX_LANDMARKS];
+    size_t count = 0;
+    for (int n = 0; n < survey->landmark_count; n++)
+        if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
+            drops[count++] = survey->landmarks[n].drop;
+    qsort(drops, count, sizeof *drops, bm_compare_doubles);
+    return drops[count / 2];
+}
+
+static double largest_offset(const fit *fit)
+{
+    double largest = 0;
+    for (int j = 0; j <= 2; j++)
+        for (int i = 0; i <= 2; i++)
+            largest = fmax(largest, fabs(offset_at(fit, i * fit->survey->width / 2.0,
+                                                   j * fit->survey->height / 2.0)));
+    return largest;
+}
+
+/* Marks the landmarks that the fit explains; returns their number and their offsets' size. */
+static int mark_inliers(bm_survey *survey, const fit *fit, double *root_mean_square)
+{
+    int inliers = 0;
+    double squares = 0;
+    for (int n = 0; n < survey->landmark_count; n++) {
+        bm_landmark *landmark = &survey->landmarks[n];
+        double fitted = fitted_drop(fit, landmark);
+        landmark->fits_rows = landmark->outcome == BM_LANDMARK_FOUND &&
+                              fabs(landmark->drop - fitted) <= off_the_fit * fit->pixel;
+        inliers += landmark->fits_rows;
+        squares += landmark->fits_rows ? fitted * fitted : 0;
+    }
+    *root_mean_square = sqrt(squares / bm_max(inliers, 1));
+    return inliers;
+}
+
+bm_row_fit bm_fit_rows(bm_survey *survey)
+{
+    bm_row_fit result = {.verdict = BM_ROWS_UNKNOWN};
+    fit fit = {.survey = survey, .pixel = 1 << survey->finest};
+    if (survey->found_count >= LEAST_LANDMARKS) {
+        fit.terms[0] = median_drop(survey);
+        for (int round = 0; round < ROUNDS; round++)
+            refit(&fit, fit.pixel * 4 / (1 << round));
+    }
+    double typical;
+    int inliers = mark_inliers(survey, &fit, &typical);
+    if (survey->found_count < LEAST_LANDMARKS || 10 * survey->found_count < survey->textured_count)
+        return result;
+
+    result.central_offset = fit.terms[0];
+    result.largest_offset = largest_offset(&fit);
+    /* Six terms fitted to noise alone explain about 6; 30 is beyond chance. */
+    if (3 * inliers < 2 * survey->found_count || typical > bm_correctable_rows(survey))
+        result.verdict = BM_ROWS_UNRECTIFIED;
+    else if (typical < worth_correcting * fit.pixel || fit.explained < 30)
+        result.verdict = BM_ROWS_ALIGNED;
+    else
+        result.verdict = BM_ROWS_MISALIGNED;
+    /* The bound keeps bm_row_offset's products within 32 bits. */
+    for (int i = 0; i < TERMS; i++)
+        result.alignment.terms[i] = (int)floor(fmax(-300, fmin(fit.terms[i], 300)) * 1024 + 0.5);
+    return result;
+}
+
+int bm_count_landmarks(const bm_survey *survey, double least, double most)
+{
+    int count = 0;
+    for (int n = 0; n < survey->landmark_count; n++) {
+        const bm_landmark *landmark = &survey->landmarks[n];
+        count += landmark->fits_rows && landmark->disparity >= least && landmark->disparity <= most;
+    }
+    return count;
+}

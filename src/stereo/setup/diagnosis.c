@@ -1,0 +1,84 @@
+/* Tells the user what is wrong with a pair. */
+#include <math.h>
+#include <string.h>
+
+#include "stereo/setup/survey.h"
+
+enum { LEAST_TEXTURED = 16, LEAST_WITNESSES = 4 };
+
+static bool views_are_identical(const bm_survey *survey)
+{
+    const bmatch_plane *luma = survey->luma[survey->finest];
+    for (int y = 0; y < luma[0].height; y++)
+        if (memcmp(BM_ROW(uint16_t, &luma[0], y), BM_ROW(uint16_t, &luma[1], y),
+                   (size_t)luma[0].width * sizeof(uint16_t)) != 0)
+            return false;
+    return true;
+}
+
+/* At full size, as the pyramid evens out the finest patterns. */
+static bool is_blank(const bmatch_plane *view)
+{
+    const size_t pixel = (size_t)bm_pixel_size(view->format);
+    const size_t bytes = pixel * (size_t)view->width;
+    const uint8_t *first = view->data;
+    if (view->width == 1 || memcmp(first, first + pixel, bytes - pixel) != 0)
+        return false;
+    for (int y = 1; y < view->height; y++)
+        if (memcmp(first, BM_ROW(const uint8_t, view, y), bytes) != 0)
+            return false;
+    return true;
+}
+
+static bool looks_swapped(const bm_survey *survey)
+{
+    int negative = bm_count_landmarks(survey, -INFINITY, -1);
+    return negative >= LEAST_WITNESSES &&
+           2 * negative > bm_count_landmarks(survey, -INFINITY, INFINITY) &&
+           negative > 10 * bm_count_landmarks(survey, 1, INFINITY);
+}
+
+/* A stray landmark or two prove nothing. */
+static void check_range(bmatch_context *context, const bm_survey *survey, bm_range given)
+{
+    int all = bm_count_landmarks(survey, -INFINITY, INFINITY);
+    int below = bm_count_landmarks(survey, -INFINITY, given.min - 1.5);
+    int above = bm_count_landmarks(survey, given.max + 1.5, INFINITY);
+    int outside = bm_max(below, above);
+    if (outside >= LEAST_WITNESSES && 20 * outside >= all)
+        bm_warn(context, "range-too-small",
+                "about %d %% of the scene lies %s the disparities %d:%d; widen --range, or leave "
+                "it out",
+                100 * outside / all, above >= below ? "above" : "below", given.min, given.max);
+}
+
+void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, const bm_row_fit *fit,
+                      bm_range given)
+{
+    bool automatic = given.min == BM_AUTO;
+    if (views_are_identical(survey)) {
+        bm_warn(context, "identical",
+                "the two views are identical, so they show no depth; give the left and the right "
+                "camera's image");
+    } else if (is_blank(&survey->sources[0].image) || is_blank(&survey->sources[1].image)) {
+        bm_warn(context, "blank",
+                "a view is of one shade throughout, so nothing can be matched; check the camera's "
+                "cap and exposure");
+    } else if (fit->verdict == BM_ROWS_UNRECTIFIED) {
+        bm_warn(context, "not-rectified",
+                "the views are not rectified: their rows are up to %.0f pixels apart, too far to "
+                "correct; give rectified views, or raw ones with their --calib",
+                fit->largest_offset);
+    } else if (fit->verdict == BM_ROWS_UNKNOWN && survey->textured_count >= LEAST_TEXTURED &&
+               10 * survey->found_count < survey->textured_count) {
+        bm_warn(context, "unrelated",
+                "the views seem unrelated: next to nothing of one is found in the other; check "
+                "that they are a rectified pair of one scene");
+    } else if (looks_swapped(survey) && (automatic || given.max > -given.min)) {
+        bm_warn(context, "swapped",
+                "the views seem swapped: the disparities are negative; give the left view first%s",
+                automatic ? "" : ", or a --range that has them");
+    } else if (!automatic) {
+        check_range(context, survey, given);
+    }
+}

@@ -1,0 +1,50 @@
+#include "stereo/setup/setup.h"
+
+#include "stereo/setup/survey.h"
+
+static void measure_exposure(bm_stereo_job *job)
+{
+    bm_luma_source rows[2] = {job->sources[0], job->sources[1]};
+    for (int i = 0; i < 2; i++) {
+        rows[i].image = bm_exposure_rows(&rows[i].image);
+        rows[i].mask = bm_exposure_rows(&rows[i].mask);
+    }
+    bm_measure_exposure(job->sources, rows, job->settings.prefilter);
+}
+
+static void apply_alignment(bmatch_context *context, bm_stereo_job *job, const bm_row_fit *fit)
+{
+    bool apply = context->resolved.align != BM_ALIGN_OFF && fit->verdict == BM_ROWS_MISALIGNED;
+    job->sources[1].aligned = apply;
+    job->sources[1].alignment = fit->alignment;
+    if (fit->verdict != BM_ROWS_UNKNOWN)
+        context->figures[BMATCH_VERTICAL_OFFSET] =
+            job->sources[1].mirrored ? 0 - fit->central_offset : fit->central_offset;
+    context->figures[BMATCH_VERTICAL_CORRECTION] = apply ? fit->largest_offset : 0;
+}
+
+bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
+                               const bm_luma_source host[2])
+{
+    context->figures[BMATCH_VERTICAL_CORRECTION] = 0;
+    if (!job->settings.raw || job->range.min == BM_AUTO) {
+        bm_survey survey;
+        BM_TRY(bm_begin_survey(context, &survey, host));
+        bm_find_landmarks(&survey);
+        bm_row_fit fit = bm_fit_rows(&survey);
+        apply_alignment(context, job, &fit);
+        bm_diagnose_pair(context, &survey, &fit, job->range);
+        if (job->range.min == BM_AUTO)
+            job->range = bm_find_range(&survey, &fit);
+    }
+    job->set_up = true;
+    return BMATCH_OK;
+}
+
+bmatch_status bm_set_up_stereo(bmatch_context *context, bm_stereo_job *job)
+{
+    if (job->set_up)
+        return BMATCH_OK;
+    measure_exposure(job);
+    return bm_survey_stereo(context, job, job->sources);
+}
