@@ -2,6 +2,9 @@
 #ifndef BM_BASE_ARITHMETIC_H
 #define BM_BASE_ARITHMETIC_H
 
+#ifndef __cplusplus
+#include <assert.h> /* static_assert */
+#endif
 #include <stddef.h>
 #include <stdint.h>
 

@@ -54,40 +54,54 @@ typedef struct bm_disparity_map {
     int fraction_bits;
 } bm_disparity_map;
 
-/* One level of the pyramid: all that a stage needs. View 0 is the one whose map is made. */
+/* The caller's planes, in the back end's memory. The last two may have no data. */
+typedef struct bm_stereo_outputs {
+    bmatch_plane disparity, confidence, state;
+} bm_stereo_outputs;
+
+/* One level of the pyramid: all that a stage needs. View 0 is the one whose map is made. Each plane
+ * has one meaning; planes.c says which of them share memory. */
 typedef struct bm_stereo_level {
     bm_stereo_settings settings;
     int width, height;
     bool finest;
     bm_view_planes views[2];
 
-    bm_disparity_map coarser; /* values.data is NULL on the top level */
+    bm_disparity_map coarser; /* that level's `filled`; values.data is NULL on the top level */
     int prior_penalty;        /* for straying from the coarser level's disparity */
     bmatch_plane votes;       /* int16_t per probe cell; data is NULL on a level without a probe */
 
-    bm_disparity_map matched;
-    bmatch_plane cost;   /* U8: the winner's window cost; after the speckle stage, the confidence */
-    bmatch_plane margin; /* U8: its lead over the best rival; 0 where ambiguous or rejected */
-    bmatch_plane state;  /* U8: a bmatch_pixel_state */
-    bmatch_plane maps[2]; /* int16_t: the stages after the match write these in turn */
+    bm_disparity_map matched; /* the winners */
+    bmatch_plane cost;        /* U8: the winner's window cost */
+    bmatch_plane margin;      /* U8: its lead over the second best; 0 where ambiguous */
+    bmatch_plane state;       /* U8: a bmatch_pixel_state */
+    bmatch_plane confidence;  /* U8: 0 where not matched */
 
-    /* The finest level's outputs. The last two may have no data. */
-    bmatch_plane disparity, confidence, pixel_state;
+    /* int16_t, in the units of `matched`. A raw job has none of them. */
+    bmatch_plane checked;  /* BM_REJECTED where the left-right check or the margin fails */
+    bmatch_plane kept;     /* and where a speckle was */
+    bmatch_plane filled;   /* without holes */
+    bmatch_plane weighted; /* after the weighted median */
+    bmatch_plane median;   /* after the 3x3 median */
+
+    /* The finest level alone: */
+    bm_stereo_outputs outputs;
     uint32_t *matched_pixels; /* added to */
 } bm_stereo_level;
 
-/* In the order in which they run on a level. */
+/* In the order in which they run on a level. Each has a file of its name in cpu/, cuda/ and
+ * reference/. */
 enum bm_stereo_stage {
     BM_STEREO_DESCRIBE,         /* source -> features, usable, guide, half */
-    BM_STEREO_PROBE,            /* -> votes */
-    BM_STEREO_SGM,              /* -> matched, cost, margin */
-    BM_STEREO_BLOCK,            /* likewise */
-    BM_STEREO_LEFT_RIGHT_CHECK, /* -> state, maps[0] */
-    BM_STEREO_SPECKLE,          /* -> state, margin, cost, maps[1] */
-    BM_STEREO_FILL,             /* -> maps[0], which is the finer level's `coarser` */
-    BM_STEREO_WEIGHTED_MEDIAN,  /* -> maps[1] */
-    BM_STEREO_MEDIAN,           /* maps[1], or maps[0] for the block method -> the other */
-    BM_STEREO_FINISH,           /* -> the outputs */
+    BM_STEREO_PROBE,            /* features -> votes */
+    BM_STEREO_SGM,              /* features, guide, coarser, votes -> matched, cost, margin */
+    BM_STEREO_BLOCK,            /* features -> matched, cost, margin */
+    BM_STEREO_LEFT_RIGHT_CHECK, /* matched, cost, margin -> state, checked */
+    BM_STEREO_SPECKLE,          /* checked, margin -> state, kept, confidence */
+    BM_STEREO_FILL,             /* kept -> filled */
+    BM_STEREO_WEIGHTED_MEDIAN,  /* filled, guide, margin -> weighted; not for the block method */
+    BM_STEREO_MEDIAN,           /* weighted, or else filled -> median */
+    BM_STEREO_FINISH,           /* median, or matched if raw -> outputs */
     BM_STEREO_STAGES
 };
 

@@ -1,14 +1,17 @@
 # The definition and the entry points.
 libcore_la_SOURCES += \
 	src/stereo/job.h src/stereo/pipeline.c src/stereo/pipeline.h src/stereo/plan.c \
-	src/stereo/rules.h src/stereo/stereo.c src/stereo/verify.c src/stereo/setup/alignment.c \
-	src/stereo/setup/diagnosis.c src/stereo/setup/exposure.c src/stereo/setup/landmarks.c \
-	src/stereo/setup/range.c src/stereo/setup/setup.c src/stereo/setup/setup.h \
-	src/stereo/setup/survey.c src/stereo/setup/survey.h
+	src/stereo/planes.c src/stereo/rules.h src/stereo/stereo.c src/stereo/verify.c \
+	src/stereo/setup/alignment.c src/stereo/setup/diagnosis.c src/stereo/setup/exposure.c \
+	src/stereo/setup/job.h src/stereo/setup/landmarks.c src/stereo/setup/range.c \
+	src/stereo/setup/setup.c src/stereo/setup/setup.h src/stereo/setup/survey.c \
+	src/stereo/setup/survey.h
 
 libcore_la_SOURCES += \
-	src/stereo/cpu/backend.c src/stereo/cpu/backend.h src/stereo/cpu/block_tile.h \
-	src/stereo/cpu/block_winners.h src/stereo/cpu/kernels.h src/stereo/cpu/sgm_paths.h \
+	src/stereo/cpu/alignment.c src/stereo/cpu/backend.c src/stereo/cpu/backend.h \
+	src/stereo/cpu/block_tile.h src/stereo/cpu/block_winners.h src/stereo/cpu/exposure.c \
+	src/stereo/cpu/kernels.h src/stereo/cpu/landmarks.c src/stereo/cpu/laplacian.c \
+	src/stereo/cpu/range.c src/stereo/cpu/setup_backend.c src/stereo/cpu/sgm_paths.h \
 	src/stereo/cpu/sgm_sweep.h src/stereo/cpu/sgm_tile.h src/stereo/cpu/stages.h \
 	src/stereo/cpu/taps.h
 kernel_sources += \

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "stereo/rules.h"
+#include "stereo/setup/job.h"
 
 /* Enough to take the longest range and the largest image down to the top level's limits. */
 enum { BM_MAX_STEREO_LEVELS = 11 };
@@ -12,9 +13,10 @@ typedef struct bm_stereo_job {
     bm_stereo_settings settings;
     bm_luma_source sources[2]; /* the view whose map is made comes first */
     bm_range range;
-    bmatch_plane disparity, confidence, pixel_state; /* the caller's */
+    bm_stereo_outputs outputs; /* wherever the caller has them */
 
-    bool set_up; /* whether it has its gains, alignment and range */
+    bm_setup_backend setup_backend; /* on the host, whichever back end matches */
+    bool set_up;                    /* whether it has its gains, alignment and range */
 
     int level_count;
     bm_stereo_level levels[BM_MAX_STEREO_LEVELS];
@@ -28,13 +30,25 @@ bmatch_status bm_check_stereo_planes(bmatch_context *context, const bmatch_plane
 void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
                         const bmatch_plane *right, const bmatch_plane *disparity);
 
-/* Shapes the levels, once the job has its range, gains and alignment. The back end then gives
- * each its planes and calls bm_link_stereo_levels. */
+/* Shapes the levels, once the job has its range, gains and alignment. */
 void bm_plan_stereo_levels(bm_stereo_job *job);
-void bm_link_stereo_levels(bm_stereo_job *job);
 
-/* The size of a level's plane of votes, or false if it has no probe. */
-bool bm_stereo_probe_cells(const bm_stereo_job *job, int level, int *across, int *down);
+bool bm_stereo_level_is_probed(const bm_stereo_job *job, int index);
+
+/* How a back end stores and pads the planes that differ between back ends. */
+typedef struct bm_stereo_storage {
+    void (*take_features)(bm_layout *layout, const bm_stereo_level *level, bm_view_planes *view);
+    bmatch_plane (*take_usable)(bm_layout *layout, const bm_stereo_level *level,
+                                const bm_view_planes *view);
+    bmatch_plane (*take_guide)(bm_layout *layout, const bm_stereo_level *level);
+    int map_padding; /* pixels left and right of every other plane */
+} bm_stereo_storage;
+
+/* Gives the planned levels their planes, but for the outputs, and links each to the next. */
+void bm_take_stereo_planes(bm_layout *layout, bm_stereo_job *job, const bm_stereo_storage *storage);
+
+/* A vote for each probe cell of an image of that size. */
+bmatch_plane bm_take_votes(bm_layout *layout, int width, int height, int padding);
 
 typedef void bm_stereo_stage_runner(void *engine, const bm_stereo_level *level, int stage);
 void bm_run_stereo_stages(const bm_stereo_job *job, bm_stereo_stage_runner *run, void *engine);

@@ -9,9 +9,7 @@ enum {
     JUMP_PENALTY = 80,
     /* The top level is searched in full, and its tiles must span much of the scene. */
     TOP_RANGE = 40,
-    TOP_SIDE = 320,
-    /* A longer range is left to the probe of a coarser level. */
-    MAX_PROBED_RANGE = 320
+    TOP_SIDE = 320
 };
 
 static int scaled_penalty(int penalty, int smoothness, int most)
@@ -54,9 +52,8 @@ void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatc
         job->sources[i ^ mirrored] = (bm_luma_source){
             .image = i ? *right : *left, .mask = *mask, .mirrored = mirrored, .masked = mask->data};
     }
-    job->disparity = *disparity;
-    job->confidence = context->extras[BMATCH_CONFIDENCE];
-    job->pixel_state = context->extras[BMATCH_PIXEL_STATE];
+    job->outputs = (bm_stereo_outputs){*disparity, context->extras[BMATCH_CONFIDENCE],
+                                       context->extras[BMATCH_PIXEL_STATE]};
     job->set_up = false;
     job->matched_pixels = 0;
 }
@@ -110,25 +107,5 @@ void bm_plan_stereo_levels(bm_stereo_job *job)
         width = (width + 1) / 2;
         height = (height + 1) / 2;
         range = (bm_range){range.min >> 1, (range.max + 1) >> 1};
-    }
-}
-
-bool bm_stereo_probe_cells(const bm_stereo_job *job, int level, int *across, int *down)
-{
-    *across = bm_divide_up(job->levels[level].width, BM_CELL_WIDTH);
-    *down = bm_divide_up(job->levels[level].height, BM_CELL_HEIGHT);
-    return level + 1 < job->level_count &&
-           bm_range_length(job->levels[level].matched.range) <= MAX_PROBED_RANGE;
-}
-
-void bm_link_stereo_levels(bm_stereo_job *job)
-{
-    for (int i = 0; i + 1 < job->level_count; i++) {
-        bm_stereo_level *level = &job->levels[i];
-        bm_stereo_level *coarser = &job->levels[i + 1];
-        level->coarser = coarser->matched;
-        level->coarser.values = coarser->maps[0];
-        for (int view = 0; view < 2; view++)
-            coarser->views[view].source.image = level->views[view].half;
     }
 }

@@ -214,16 +214,4 @@ BM_SHARED int bm_support_spacing(const bm_stereo_settings *settings)
 /* How far a supporting tap may differ: a pixel and a half. */
 BM_SHARED int bm_support_tolerance(int fraction_bits) { return 3 << fraction_bits >> 1; }
 
-/* Which of a level's maps the median reads, and which the finishing stage. */
-BM_SHARED int bm_median_input(const bm_stereo_settings *settings)
-{
-    return settings->method == BM_SGM;
-}
-
-BM_SHARED const bmatch_plane *bm_final_map(const bm_stereo_level *level)
-{
-    return level->settings.raw ? &level->matched.values
-                               : &level->maps[!bm_median_input(&level->settings)];
-}
-
 #endif

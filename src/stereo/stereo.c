@@ -44,6 +44,7 @@ bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
 
     bm_stereo_job job;
     bm_open_stereo_job(context, &job, left, right, disparity);
+    job.setup_backend = bm_cpu_setup_backend(context->resolved.isa, context->resolved.threads);
     bm_work work = {.cpu_ms = estimate_cpu_ms(&job) / context->resolved.threads,
                     .device_planes = bm_any_on_device(context, left, right, disparity,
                                                       BMATCH_LEFT_MASK, BMATCH_PIXEL_STATE),

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "dispatch/backend.h"
+#include "stereo/cpu/backend.h"
 #include "stereo/reference/backend.h"
 #include "stereo/setup/setup.h"
 
@@ -41,6 +42,7 @@ bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *
     double start = bm_now_ms();
     bm_stereo_job job;
     bm_open_stereo_job(context, &job, left, right, result);
+    job.setup_backend = bm_cpu_setup_backend(context->resolved.isa, context->resolved.threads);
     BM_TRY(repeat_setup(context, &job));
     bm_plan_stereo_levels(&job);
     const float *expected;

@@ -13,17 +13,13 @@ BM_ISA_TABLES(bm_stereo_kernel_table, bm_stereo_kernels);
 
 enum { RUNS_PER_THREAD = 16 }; /* enough to even out the threads' work */
 
-typedef struct engine {
-    bm_stereo_job *job;
-    const bm_stereo_kernel_table *kernels;
-    int threads;
-    uint8_t *scratch;
-    uint64_t scratch_per_thread;
-
-    const bm_stereo_level *level; /* of the stage under way */
+/* A stage's tiles, dealt out in runs of neighbours. */
+typedef struct tiled_stage {
+    const bm_cpu_stereo *cpu;
+    const bm_stereo_level *level;
     bm_stereo_kernel *kernel;
     int tiles, runs;
-} engine;
+} tiled_stage;
 
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
@@ -33,35 +29,23 @@ static bmatch_plane take_padded_bytes(bm_layout *layout, const bm_stereo_level *
                          BM_FEATURE_PAD_Y);
 }
 
-static bmatch_plane take_map(bm_layout *layout, int format, int width, int height)
+static void take_features(bm_layout *layout, const bm_stereo_level *level, bm_view_planes *view)
 {
-    return bm_take_plane(layout, format, width, height, BM_LINE, 0);
+    bm_take_features(layout, view, level->width, level->height, BM_FEATURE_PAD_Y);
 }
 
-static void take_view(bm_layout *layout, const bm_stereo_level *level, bm_view_planes *view,
-                      bool has_coarser)
+/* Without a mask, one row stands for all. */
+static bmatch_plane take_usable(bm_layout *layout, const bm_stereo_level *level,
+                                const bm_view_planes *view)
 {
-    if (view->source.masked) {
-        view->usable = take_padded_bytes(layout, level);
-    } else {
-        view->usable = bm_take_plane(layout, BMATCH_U8, level->width, 1, BM_FEATURE_PAD_X, 0);
-        view->usable.stride = 0;
-    }
-    if (has_coarser)
-        view->half = take_map(layout, BMATCH_U16, (level->width + 1) / 2, (level->height + 1) / 2);
+    if (view->source.masked)
+        return take_padded_bytes(layout, level);
+    bmatch_plane row = bm_take_plane(layout, BMATCH_U8, level->width, 1, BM_FEATURE_PAD_X, 0);
+    row.stride = 0;
+    return row;
 }
 
-/* The features are dead once the level is matched, so what comes after takes their place. */
-static void take_features_or_maps(bm_layout *layout, bm_stereo_level *level)
-{
-    bm_layout after_match = *layout;
-    for (int i = 0; i < 2; i++)
-        bm_take_features(layout, &level->views[i], level->width, level->height, BM_FEATURE_PAD_Y);
-    level->state = take_map(&after_match, BMATCH_U8, level->width, level->height);
-    for (int i = 0; i < 2 && !level->settings.raw; i++)
-        level->maps[i] = take_map(&after_match, BMATCH_U16, level->width, level->height);
-    layout->used = larger(layout->used, after_match.used);
-}
+static const bm_stereo_storage storage = {take_features, take_usable, take_padded_bytes, BM_LINE};
 
 static uint64_t scratch_size(const bm_stereo_level *level, bool probed)
 {
@@ -76,24 +60,13 @@ static uint64_t scratch_size(const bm_stereo_level *level, bool probed)
 
 static void lay_out(void *argument, bm_layout *layout)
 {
-    engine *cpu = argument;
+    bm_cpu_stereo *cpu = argument;
     bm_stereo_job *job = cpu->job;
-    for (int i = 0; i < job->level_count; i++) {
-        bm_stereo_level *level = &job->levels[i];
-        for (int view = 0; view < 2; view++)
-            take_view(layout, level, &level->views[view], i + 1 < job->level_count);
-        if (level->settings.method == BM_SGM)
-            level->views[0].guide = take_padded_bytes(layout, level);
-        take_features_or_maps(layout, level);
-        level->matched.values = take_map(layout, BMATCH_U16, level->width, level->height);
-        level->cost = take_map(layout, BMATCH_U8, level->width, level->height);
-        level->margin = take_map(layout, BMATCH_U8, level->width, level->height);
-        int across, down;
-        bool probed = bm_stereo_probe_cells(job, i, &across, &down);
-        if (probed)
-            level->votes = take_map(layout, BMATCH_U16, across, down);
-        cpu->scratch_per_thread = larger(cpu->scratch_per_thread, scratch_size(level, probed));
-    }
+    bm_take_stereo_planes(layout, job, &storage);
+    for (int i = 0; i < job->level_count; i++)
+        cpu->scratch_per_thread =
+            larger(cpu->scratch_per_thread,
+                   scratch_size(&job->levels[i], bm_stereo_level_is_probed(job, i)));
     cpu->scratch = bm_take(layout, cpu->scratch_per_thread * (uint64_t)cpu->threads);
 }
 
@@ -118,43 +91,45 @@ static int count_tiles(const bm_stereo_level *level, int stage)
 
 static void run_neighbours(void *argument, int run, int worker)
 {
-    const engine *cpu = argument;
-    void *scratch = cpu->scratch + cpu->scratch_per_thread * (uint64_t)worker;
-    int end = (int)((int64_t)cpu->tiles * (run + 1) / cpu->runs);
-    for (int tile = (int)((int64_t)cpu->tiles * run / cpu->runs); tile < end; tile++)
-        cpu->kernel(cpu->level, tile, scratch);
+    const tiled_stage *stage = argument;
+    void *scratch = stage->cpu->scratch + stage->cpu->scratch_per_thread * (uint64_t)worker;
+    int end = (int)((int64_t)stage->tiles * (run + 1) / stage->runs);
+    for (int tile = (int)((int64_t)stage->tiles * run / stage->runs); tile < end; tile++)
+        stage->kernel(stage->level, tile, scratch);
 }
 
 /* Neighbouring tiles share cache lines, so a thread takes several in a row. */
-static void run_stage(void *argument, const bm_stereo_level *level, int stage)
+void bm_run_cpu_stereo_stage(void *engine, const bm_stereo_level *level, int stage)
 {
-    engine *cpu = argument;
-    cpu->level = level;
-    cpu->kernel = cpu->kernels->stages[stage];
-    cpu->tiles = count_tiles(level, stage);
-    cpu->runs = bm_min(cpu->tiles, RUNS_PER_THREAD * cpu->threads);
-    bm_run_tiles(cpu->threads, cpu->runs, run_neighbours, cpu);
+    const bm_cpu_stereo *cpu = engine;
+    tiled_stage tiled = {.cpu = cpu,
+                         .level = level,
+                         .kernel = bm_stereo_kernels[cpu->isa]->stages[stage],
+                         .tiles = count_tiles(level, stage)};
+    tiled.runs = bm_min(tiled.tiles, RUNS_PER_THREAD * cpu->threads);
+    bm_run_tiles(cpu->threads, tiled.runs, run_neighbours, &tiled);
 }
 
-bmatch_status bm_stereo_on_cpu(bmatch_context *context, void *argument)
+bmatch_status bm_lay_out_cpu_stereo(bmatch_context *context, bm_cpu_stereo *cpu)
 {
-    bm_stereo_job *job = argument;
-    BM_TRY(bm_set_up_stereo(context, job));
+    bm_stereo_job *job = cpu->job;
     bm_plan_stereo_levels(job);
-    engine cpu = {.job = job,
-                  .kernels = bm_stereo_kernels[context->resolved.isa],
-                  .threads = context->resolved.threads};
-    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, &cpu));
-    bm_link_stereo_levels(job);
+    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, cpu));
     for (int i = 0; i < job->level_count; i++)
         for (int view = 0; view < 2; view++)
             if (!job->sources[view].masked)
                 mark_unmasked_view(&job->levels[i].views[view].usable);
-    bm_stereo_level *finest = &job->levels[0];
-    finest->disparity = job->disparity;
-    finest->confidence = job->confidence;
-    finest->pixel_state = job->pixel_state;
-    finest->matched_pixels = &job->matched_pixels;
-    bm_run_stereo_stages(job, run_stage, &cpu);
+    job->levels[0].outputs = job->outputs;
+    job->levels[0].matched_pixels = &job->matched_pixels;
+    return BMATCH_OK;
+}
+
+bmatch_status bm_stereo_on_cpu(bmatch_context *context, void *argument)
+{
+    bm_cpu_stereo cpu = {
+        .job = argument, .isa = context->resolved.isa, .threads = context->resolved.threads};
+    BM_TRY(bm_set_up_stereo(context, cpu.job));
+    BM_TRY(bm_lay_out_cpu_stereo(context, &cpu));
+    bm_run_stereo_stages(cpu.job, bm_run_cpu_stereo_stage, &cpu);
     return BMATCH_OK;
 }

@@ -206,7 +206,7 @@ static void write_row(const bm_view_planes *view, int y, const uint16_t *luma, p
                    luma, luma + step);
 }
 
-void BM_PER_ISA(bm_describe_view)(const bm_view_planes *view, int strip, void *scratch)
+static void describe_strip(const bm_view_planes *view, int strip, void *scratch)
 {
     int height = view->source.image.height;
     int first = strip * BM_DESCRIBED_ROWS;
@@ -223,4 +223,15 @@ void BM_PER_ISA(bm_describe_view)(const bm_view_planes *view, int strip, void *s
     }
     if (view->guide.data)
         bm_pad_rows(&view->guide, first, end, BM_GUIDE_PADDING, BM_GUIDE_PADDING);
+}
+
+/* The tiles take the views in turn, strip after strip. */
+void BM_PER_ISA(bm_stereo_describe)(const bm_stereo_level *level, int tile, void *scratch)
+{
+    describe_strip(&level->views[tile % 2], tile / 2, scratch);
+}
+
+void BM_PER_ISA(bm_setup_describe)(bm_survey *survey, int tile, void *scratch)
+{
+    describe_strip(&survey->views[tile % survey->view_count], tile / survey->view_count, scratch);
 }

@@ -68,13 +68,13 @@ static void fill_row(const bm_stereo_level *level, int y, const int16_t *left, c
     const int16_t *above[BM_FILL_REACH];
     const int16_t *below[BM_FILL_REACH];
     for (int j = 0; j < BM_FILL_REACH; j++) {
-        above[j] = CLAMPED_ROW(int16_t, &level->maps[1], y - 1 - j);
-        below[j] = CLAMPED_ROW(int16_t, &level->maps[1], y + 1 + j);
+        above[j] = CLAMPED_ROW(int16_t, &level->kept, y - 1 - j);
+        below[j] = CLAMPED_ROW(int16_t, &level->kept, y + 1 + j);
     }
-    const int16_t *kept = BM_ROW(int16_t, &level->maps[1], y);
+    const int16_t *kept = BM_ROW(int16_t, &level->kept, y);
     const int16_t *matched = BM_ROW(int16_t, &level->matched.values, y);
     const uint8_t *states = BM_ROW(uint8_t, &level->state, y);
-    int16_t *filled = BM_ROW(int16_t, &level->maps[0], y);
+    int16_t *filled = BM_ROW(int16_t, &level->filled, y);
     int width = level->width;
     for (int x = 0; x < width; x += LANES_16) {
         vec value = min_s16(load(left + x), load(right + x));
@@ -95,7 +95,7 @@ void BM_PER_ISA(bm_stereo_fill)(const bm_stereo_level *level, int strip, void *s
     int16_t *left = scratch;
     int16_t *right = left + step;
     FOR_STRIP_ROWS (y, strip, level->height) {
-        find_row_neighbours(BM_ROW(int16_t, &level->maps[1], y), BM_ROW(uint8_t, &level->state, y),
+        find_row_neighbours(BM_ROW(int16_t, &level->kept, y), BM_ROW(uint8_t, &level->state, y),
                             level->width, left, right, (uint16_t *)(right + step));
         fill_row(level, y, left, right);
     }

@@ -23,7 +23,7 @@ static void mark_raw_pixels(const bm_stereo_level *level, int y)
         mask_8 masked = equal_8(load(BM_ROW(uint8_t, &level->views[0].usable, y) + x), zeros());
         store(BM_ROW(uint8_t, &level->state, y) + x,
               select_8(masked, splat_8(BMATCH_PIXEL_MASKED), zeros()));
-        store(BM_ROW(uint8_t, &level->cost, y) + x,
+        store(BM_ROW(uint8_t, &level->confidence, y) + x,
               select_8(masked, zeros(), load(BM_ROW(uint8_t, &level->margin, y) + x)));
     }
 }
@@ -33,7 +33,8 @@ static void mark_raw_pixels(const bm_stereo_level *level, int y)
 static int write_disparities(const bm_stereo_level *level, int y, int first, int end,
                              float *disparities)
 {
-    three_rows rows = rows_around(bm_final_map(level), y, BM_MEAN_SPACING);
+    const bmatch_plane *map = level->settings.raw ? &level->matched.values : &level->median;
+    three_rows rows = rows_around(map, y, BM_MEAN_SPACING);
     const uint8_t *states = BM_ROW(uint8_t, &level->state, y);
     int bits = level->matched.fraction_bits;
     bool raw = level->settings.raw;
@@ -61,7 +62,7 @@ static int write_disparities(const bm_stereo_level *level, int y, int first, int
 /* The caller's rows have no room for a whole vector at their end. */
 static int finish_disparities(const bm_stereo_level *level, int y)
 {
-    float *row = BM_ROW(float, &level->disparity, y);
+    float *row = BM_ROW(float, &level->outputs.disparity, y);
     int width = level->width;
     int whole = width - width % LANES_16;
     float tail[LANES_16];
@@ -96,8 +97,9 @@ void BM_PER_ISA(bm_stereo_finish)(const bm_stereo_level *level, int strip, void 
         if (level->settings.raw)
             mark_raw_pixels(level, y);
         matched += finish_disparities(level, y);
-        copy_bytes(&level->confidence, &level->cost, y, level->views[0].source.mirrored);
-        copy_bytes(&level->pixel_state, &level->state, y, level->views[0].source.mirrored);
+        copy_bytes(&level->outputs.confidence, &level->confidence, y,
+                   level->views[0].source.mirrored);
+        copy_bytes(&level->outputs.state, &level->state, y, level->views[0].source.mirrored);
     }
     __atomic_fetch_add(level->matched_pixels, (uint32_t)matched, __ATOMIC_RELAXED);
 }

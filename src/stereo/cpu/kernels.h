@@ -2,7 +2,7 @@
 #ifndef BM_STEREO_CPU_KERNELS_H
 #define BM_STEREO_CPU_KERNELS_H
 
-#include "stereo/rules.h"
+#include "stereo/setup/job.h"
 
 enum {
     BM_DESCRIBED_ROWS = 32, /* of a strip of the describing stage; even */
@@ -11,13 +11,12 @@ enum {
     /* Around feature, usable and guide planes. A line may start anywhere inside it. */
     BM_FEATURE_PAD_X = 2 * BM_LINE,
     BM_FEATURE_PAD_Y = BM_LINE + 2,
-    BM_GUIDE_PADDING = BM_SGM_APRON + 1,
-    BM_PATCH = 8, /* the side of the survey's patches */
-    BM_FITTED_PATCH = 16
+    BM_GUIDE_PADDING = BM_SGM_APRON + 1
 };
 
 /* Each gets a private buffer of the size that its stage's function below gives. */
 typedef void bm_stereo_kernel(const bm_stereo_level *level, int tile, void *scratch);
+typedef void bm_setup_kernel(bm_survey *survey, int tile, void *scratch);
 
 /* The best two places for a patch. Rivals within two pixels of the best are passed over. */
 typedef struct bm_patch_match {
@@ -34,11 +33,7 @@ typedef struct bm_patch_shift {
 
 typedef struct bm_stereo_kernel_table {
     bm_stereo_kernel *stages[BM_STEREO_STAGES];
-    void (*describe)(const bm_view_planes *view, int strip, void *scratch);
-    /* Row `row` of votes, from two padded U8 planes. With `in_view`, each 32 columns try only the
-     * disparities that leave some of them inside the other plane. */
-    void (*probe)(const bmatch_plane features[2], bm_range range, bool in_view,
-                  const bmatch_plane *votes, int row, void *scratch);
+    bm_setup_kernel *setup_stages[BM_SETUP_STAGES];
     /* Looks for the patch at (x, y) of planes[0] in planes[1], with its corner in columns xs and
      * rows ys. */
     bm_patch_match (*find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
@@ -49,6 +44,15 @@ typedef struct bm_stereo_kernel_table {
 } bm_stereo_kernel_table;
 
 extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
+
+/* The set-up's scalar kernels. Those that match patches do so through the table. */
+bm_setup_kernel bm_setup_exposure, bm_setup_laplacian, bm_setup_landmarks, bm_setup_alignment,
+    bm_setup_range;
+
+static inline const bm_stereo_kernel_table *bm_survey_kernels(const bm_survey *survey)
+{
+    return bm_stereo_kernels[survey->backend->isa];
+}
 
 /* Places the feature planes of a view that has its prefilter, one behind the other. */
 static inline void bm_take_features(bm_layout *layout, bm_view_planes *view, int width, int height,

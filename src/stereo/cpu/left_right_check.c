@@ -70,7 +70,7 @@ static void judge_claims(const bm_stereo_level *level, int y, const uint16_t *he
     const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
     const uint8_t *usable = BM_ROW(uint8_t, &level->views[0].usable, y);
     uint8_t *states = BM_ROW(uint8_t, &level->state, y);
-    int16_t *checked = BM_ROW(int16_t, &level->maps[0], y);
+    int16_t *checked = BM_ROW(int16_t, &level->checked, y);
     int bits = level->matched.fraction_bits;
     int width = level->width;
     for (int start = 0; start < width; start += VEC_BYTES) {

@@ -20,11 +20,12 @@ PRIMITIVE vec median_of_taps(const vec taps[TAPS])
 void BM_PER_ISA(bm_stereo_median)(const bm_stereo_level *level, int strip, void *scratch)
 {
     (void)scratch;
-    int input = bm_median_input(&level->settings);
+    const bmatch_plane *input =
+        level->settings.method == BM_SGM ? &level->weighted : &level->filled;
     int width = level->width;
     FOR_STRIP_ROWS (y, strip, level->height) {
-        three_rows rows = rows_around(&level->maps[input], y, 1);
-        int16_t *filtered = BM_ROW(int16_t, &level->maps[!input], y);
+        three_rows rows = rows_around(input, y, 1);
+        int16_t *filtered = BM_ROW(int16_t, &level->median, y);
         for (int x = 0; x < width; x += LANES_16) {
             vec taps[TAPS];
             load_taps(taps, rows, x, 1);

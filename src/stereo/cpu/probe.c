@@ -74,8 +74,10 @@ static void vote(const cell_rows *rows, bm_range range, bm_range tried, int x, i
         votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], rival[2 * cell], tried.min);
 }
 
-void BM_PER_ISA(bm_probe_cells)(const bmatch_plane features[2], bm_range range, bool in_view,
-                                const bmatch_plane *votes, int row, void *scratch)
+/* With `in_view`, each VIEW_GROUP columns try only the disparities that leave some of them inside
+ * the other plane. */
+static void probe_row(const bmatch_plane features[2], bm_range range, bool in_view,
+                      const bmatch_plane *votes, int row, void *scratch)
 {
     int width = features[0].width;
     cell_rows rows = stage_cell_rows(features, range, row * BM_CELL_HEIGHT, scratch);
@@ -88,4 +90,19 @@ void BM_PER_ISA(bm_probe_cells)(const bmatch_plane features[2], bm_range range, 
         }
         vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_CELL_WIDTH);
     }
+}
+
+void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *scratch)
+{
+    const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
+    probe_row(features, level->matched.range, false, &level->votes, row, scratch);
+}
+
+/* The tiles take the phases in turn, row after row. */
+void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int tile, void *scratch)
+{
+    const bm_range_probe *probe = &survey->probe;
+    const int phase = tile % probe->phases;
+    const bmatch_plane features[2] = {survey->views[0].features, survey->views[1 + phase].features};
+    probe_row(features, probe->searched, true, &probe->votes[phase], tile / probe->phases, scratch);
 }

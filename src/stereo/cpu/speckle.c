@@ -27,11 +27,11 @@ static void remove_speckles(const bm_stereo_level *level, int y)
     int tolerance = bm_support_tolerance(level->matched.fraction_bits);
     const int16_t *rows[SUPPORT_ROWS];
     for (int j = 0; j < SUPPORT_ROWS; j++)
-        rows[j] = CLAMPED_ROW(int16_t, &level->maps[0], y + (j - BM_SUPPORT_RADIUS) * spacing);
-    int16_t *kept = BM_ROW(int16_t, &level->maps[1], y);
+        rows[j] = CLAMPED_ROW(int16_t, &level->checked, y + (j - BM_SUPPORT_RADIUS) * spacing);
+    int16_t *kept = BM_ROW(int16_t, &level->kept, y);
     uint8_t *states = BM_ROW(uint8_t, &level->state, y);
-    uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
-    uint8_t *confidences = BM_ROW(uint8_t, &level->cost, y);
+    const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
+    uint8_t *confidences = BM_ROW(uint8_t, &level->confidence, y);
     int width = level->width;
     for (int x = 0; x < width; x += VEC_BYTES) {
         vec support = pack_u8(count_support(rows, x, spacing, tolerance),
@@ -41,14 +41,13 @@ static void remove_speckles(const bm_stereo_level *level, int y)
                                splat_8(BMATCH_PIXEL_SPECKLE));
         state = select_8(equal_8(state, zeros()), verdict, state);
         mask_8 matched = equal_8(state, zeros());
-        vec margin = select_8(matched, load(margins + x), zeros());
+        vec margin = load(margins + x);
         vec spare = mul_16(subs_u8(support, splat_8(BM_LEAST_SUPPORT)), splat_16(BM_SUPPORT_WORTH));
         vec confidence = add_8(add_8(min_u8(margin, splat_8(BM_SURE_MARGIN)), spare), splat_8(1));
         const int16_t *checked = rows[BM_SUPPORT_RADIUS] + x;
         store(kept + x, unless_rejected(load(checked), widen_low_u8(state)));
         store(kept + x + LANES_16, unless_rejected(load(checked + LANES_16), widen_high_u8(state)));
         store(states + x, state);
-        store(margins + x, margin);
         store(confidences + x, select_8(matched, confidence, zeros()));
     }
 }

@@ -1,22 +1,10 @@
 #include "stereo/cpu/stages.h"
 
-/* Even tiles are the first view's strips, odd ones the second's. */
-static void describe(const bm_stereo_level *level, int tile, void *scratch)
-{
-    BM_PER_ISA(bm_describe_view)(&level->views[tile % 2], tile / 2, scratch);
-}
-
-static void probe(const bm_stereo_level *level, int row, void *scratch)
-{
-    const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
-    BM_PER_ISA(bm_probe_cells)(features, level->matched.range, false, &level->votes, row, scratch);
-}
-
 const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
     .stages =
         {
-            [BM_STEREO_DESCRIBE] = describe,
-            [BM_STEREO_PROBE] = probe,
+            [BM_STEREO_DESCRIBE] = BM_PER_ISA(bm_stereo_describe),
+            [BM_STEREO_PROBE] = BM_PER_ISA(bm_stereo_probe),
             [BM_STEREO_SGM] = BM_PER_ISA(bm_stereo_sgm),
             [BM_STEREO_BLOCK] = BM_PER_ISA(bm_stereo_block),
             [BM_STEREO_LEFT_RIGHT_CHECK] = BM_PER_ISA(bm_stereo_left_right_check),
@@ -26,8 +14,16 @@ const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
             [BM_STEREO_MEDIAN] = BM_PER_ISA(bm_stereo_median),
             [BM_STEREO_FINISH] = BM_PER_ISA(bm_stereo_finish),
         },
-    .describe = BM_PER_ISA(bm_describe_view),
-    .probe = BM_PER_ISA(bm_probe_cells),
+    .setup_stages =
+        {
+            [BM_SETUP_EXPOSURE] = bm_setup_exposure,
+            [BM_SETUP_DESCRIBE] = BM_PER_ISA(bm_setup_describe),
+            [BM_SETUP_LAPLACIAN] = bm_setup_laplacian,
+            [BM_SETUP_LANDMARKS] = bm_setup_landmarks,
+            [BM_SETUP_ALIGNMENT] = bm_setup_alignment,
+            [BM_SETUP_PROBE] = BM_PER_ISA(bm_setup_probe),
+            [BM_SETUP_RANGE] = bm_setup_range,
+        },
     .find_patch = BM_PER_ISA(bm_find_patch),
     .fit_patch = BM_PER_ISA(bm_fit_patch),
 };

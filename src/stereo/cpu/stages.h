@@ -5,13 +5,14 @@
 #include "simd/simd.h"
 #include "stereo/cpu/kernels.h"
 
-void BM_PER_ISA(bm_describe_view)(const bm_view_planes *view, int strip, void *scratch);
-void BM_PER_ISA(bm_probe_cells)(const bmatch_plane features[2], bm_range range, bool in_view,
-                                const bmatch_plane *votes, int row, void *scratch);
 bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
                                          bm_range ys, void *scratch);
 bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
                                         bool masked);
+bm_setup_kernel BM_PER_ISA(bm_setup_describe);
+bm_setup_kernel BM_PER_ISA(bm_setup_probe);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_describe);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_probe);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_sgm);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_block);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_left_right_check);

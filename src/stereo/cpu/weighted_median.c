@@ -36,11 +36,12 @@ PRIMITIVE vec weighted_median(const vec taps[TAPS], const vec weights[TAPS])
 /* Pixels whose taps all lie within one disparity of their own stay as they are. */
 static void guided_row(const bm_stereo_level *level, int y)
 {
-    three_rows rows = rows_around(&level->maps[0], y, BM_GUIDED_SPACING);
+    three_rows rows = rows_around(&level->filled, y, BM_GUIDED_SPACING);
     const uint8_t *guide = BM_ROW(uint8_t, &level->views[0].guide, y);
     ptrdiff_t stride = level->views[0].guide.stride;
     const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
-    int16_t *filtered = BM_ROW(int16_t, &level->maps[1], y);
+    const uint8_t *states = BM_ROW(uint8_t, &level->state, y);
+    int16_t *filtered = BM_ROW(int16_t, &level->weighted, y);
     vec one = splat_16(1 << level->matched.fraction_bits);
     int width = level->width;
     for (int x = 0; x < width; x += LANES_16) {
@@ -54,7 +55,9 @@ static void guided_row(const bm_stereo_level *level, int y)
         mask_16 uneven = less_s16(one, farthest);
         if (any_16(uneven)) {
             vec weights[TAPS];
-            guide_weights(weights, guide + x, stride, load_u8_as_16(margins + x));
+            mask_16 matched = equal_16(load_u8_as_16(states + x), zeros());
+            guide_weights(weights, guide + x, stride,
+                          select_16(matched, load_u8_as_16(margins + x), zeros()));
             value = select_16(uneven, weighted_median(taps, weights), value);
         }
         store(filtered + x, value);

@@ -36,53 +36,41 @@ static int sgm_blocks(const engine *cuda, const bm_stereo_level *level)
     return bm_clamp(affordable, 1, bm_min(tiles, bm_gpu_traits_of(cuda->gpu)->multiprocessors));
 }
 
-static bmatch_plane take(bm_layout *layout, int format, int width, int height)
+static void take_features(bm_layout *layout, const bm_stereo_level *level, bm_view_planes *view)
 {
-    return bm_take_plane(layout, format, width, height, 0, 0);
+    view->features = bm_take_plane(layout, BMATCH_U32, level->width, level->height, 0, 0);
 }
 
-static void take_level(bm_layout *layout, bm_stereo_level *level, bool has_coarser)
+static bmatch_plane take_bytes(bm_layout *layout, const bm_stereo_level *level)
 {
-    int width = level->width;
-    int height = level->height;
-    for (int i = 0; i < 2; i++) {
-        bm_view_planes *view = &level->views[i];
-        view->features = take(layout, BMATCH_U32, width, height);
-        if (view->source.masked)
-            view->usable = take(layout, BMATCH_U8, width, height);
-        if (has_coarser)
-            view->half = take(layout, BMATCH_U16, (width + 1) / 2, (height + 1) / 2);
-    }
-    if (level->settings.method == BM_SGM)
-        level->views[0].guide = take(layout, BMATCH_U8, width, height);
-    level->matched.values = take(layout, BMATCH_U16, width, height);
-    level->cost = take(layout, BMATCH_U8, width, height);
-    level->margin = take(layout, BMATCH_U8, width, height);
-    level->state = take(layout, BMATCH_U8, width, height);
-    for (int i = 0; i < 2 && !level->settings.raw; i++)
-        level->maps[i] = take(layout, BMATCH_U16, width, height);
+    return bm_take_plane(layout, BMATCH_U8, level->width, level->height, 0, 0);
 }
+
+static bmatch_plane take_usable(bm_layout *layout, const bm_stereo_level *level,
+                                const bm_view_planes *view)
+{
+    return view->source.masked ? take_bytes(layout, level) : (bmatch_plane){0};
+}
+
+static const bm_stereo_storage storage = {take_features, take_usable, take_bytes, 0};
 
 static void lay_out(void *argument, bm_layout *layout)
 {
     engine *cuda = argument;
     bm_stereo_job *job = cuda->job;
     cuda->counters = bm_take(layout, sizeof *cuda->counters);
+    bm_take_stereo_planes(layout, job, &storage);
     uint64_t scratch = 0;
     for (int i = 0; i < job->level_count; i++) {
-        bm_stereo_level *level = &job->levels[i];
-        take_level(layout, level, i + 1 < job->level_count);
-        int across, down;
-        if (bm_stereo_probe_cells(job, i, &across, &down))
-            level->votes = take(layout, BMATCH_U16, across, down);
+        const bm_stereo_level *level = &job->levels[i];
         uint64_t needed = (uint64_t)sgm_blocks(cuda, level) * bm_sgm_block_bytes(level);
         if (job->settings.method == BM_SGM && needed > scratch)
             scratch = needed;
     }
     bm_stereo_level *finest = &job->levels[0];
-    finest->disparity = bm_gpu_take_mirror(layout, &job->disparity);
-    finest->confidence = bm_gpu_take_mirror(layout, bm_if_given(&job->confidence));
-    finest->pixel_state = bm_gpu_take_mirror(layout, bm_if_given(&job->pixel_state));
+    finest->outputs.disparity = bm_gpu_take_mirror(layout, &job->outputs.disparity);
+    finest->outputs.confidence = bm_gpu_take_mirror(layout, bm_if_given(&job->outputs.confidence));
+    finest->outputs.state = bm_gpu_take_mirror(layout, bm_if_given(&job->outputs.state));
     bm_take(layout, (256 - layout->used % 256) % 256); /* so that no group straddles cache lines */
     cuda->sgm_scratch = bm_take(layout, scratch);
 }
@@ -180,7 +168,6 @@ static bmatch_status queue_match(engine *cuda)
     bm_stereo_job *job = cuda->job;
     bm_plan_stereo_levels(job);
     BM_TRY(bm_gpu_lay_out(cuda->gpu, BM_SCRATCH_MATCH, lay_out, cuda));
-    bm_link_stereo_levels(job);
     bm_stereo_level *finest = &job->levels[0];
     for (int i = 0; i < 2; i++) {
         finest->views[i].source.image = cuda->images[i];
@@ -215,9 +202,9 @@ bmatch_status bm_stereo_on_gpu(bmatch_context *context, bm_gpu *gpu, void *argum
         BM_TRY(queue_match(&cuda));
 
     const bm_stereo_level *finest = &job->levels[0];
-    bm_gpu_download(gpu, &job->disparity, &finest->disparity);
-    bm_gpu_download(gpu, bm_if_given(&job->confidence), &finest->confidence);
-    bm_gpu_download(gpu, bm_if_given(&job->pixel_state), &finest->pixel_state);
+    bm_gpu_download(gpu, &job->outputs.disparity, &finest->outputs.disparity);
+    bm_gpu_download(gpu, bm_if_given(&job->outputs.confidence), &finest->outputs.confidence);
+    bm_gpu_download(gpu, bm_if_given(&job->outputs.state), &finest->outputs.state);
     bm_gpu_read(gpu, &job->matched_pixels, finest->matched_pixels, sizeof job->matched_pixels);
     return BMATCH_OK;
 }

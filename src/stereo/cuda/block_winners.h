@@ -14,7 +14,7 @@ struct block_winner {
 /* Whether anything but the winner's index is used. */
 BM_DEVICE bool needs_rivals(const bm_stereo_level &level)
 {
-    return !level.settings.raw || level.confidence.data;
+    return !level.settings.raw || level.outputs.confidence.data;
 }
 
 BM_DEVICE int block_step(const bm_stereo_level &level, const block_winner &winner)

@@ -34,13 +34,13 @@ BM_DEVICE int kept_in_column(const bmatch_plane &map, int x, int y, int directio
 
 BM_DEVICE int filled(const bm_stereo_level &level, const uint32_t *kept, int x, int y)
 {
-    const int16_t *row = &pixel<int16_t>(level.maps[1], 0, y);
+    const int16_t *row = &pixel<int16_t>(level.kept, 0, y);
     const int left = kept_to_the_left(kept, row, x);
     const int right = kept_to_the_right(kept, row, x, level.width);
     int value = bm_min(left, right);
     if (pixel<uint8_t>(level.state, x, y) > BMATCH_PIXEL_OUT_OF_VIEW) {
-        const int above = kept_in_column(level.maps[1], x, y, -1);
-        const int below = kept_in_column(level.maps[1], x, y, 1);
+        const int above = kept_in_column(level.kept, x, y, -1);
+        const int below = kept_in_column(level.kept, x, y, 1);
         /* The second and third of the four in order; those not found come last. */
         const int a = bm_max(value, bm_min(above, below));
         const int b = bm_min(bm_max(left, right), bm_max(above, below));
@@ -53,7 +53,7 @@ BM_KERNEL(stereo_fill, BM_ROW_THREADS, bm_stereo_level, level)
 {
     BM_BLOCK_SHARED uint32_t kept[BMATCH_MAX_SIDE / WARP];
     const int y = block_x();
-    const int16_t *row = &pixel<int16_t>(level.maps[1], 0, y);
+    const int16_t *row = &pixel<int16_t>(level.kept, 0, y);
     for (int x = thread_x(); x < bm_round_up(level.width, WARP); x += BM_ROW_THREADS) {
         const uint32_t bits = warp_ballot(x < level.width && row[x] != BM_REJECTED);
         if (x % WARP == 0)
@@ -61,6 +61,6 @@ BM_KERNEL(stereo_fill, BM_ROW_THREADS, bm_stereo_level, level)
     }
     sync_block();
     for (int x = thread_x(); x < level.width; x += BM_ROW_THREADS)
-        pixel<int16_t>(level.maps[0], x, y) =
+        pixel<int16_t>(level.filled, x, y) =
             row[x] != BM_REJECTED ? row[x] : (int16_t)filled(level, kept, x, y);
 }

@@ -20,23 +20,23 @@ BM_DEVICE bool finish_pixel(const bm_stereo_level &level, int x, int y)
     const int state = !raw                              ? (int)pixel<uint8_t>(level.state, x, y)
                       : is_masked(level.views[0], x, y) ? (int)BMATCH_PIXEL_MASKED
                                                         : (int)BMATCH_PIXEL_MATCHED;
-    const int value = raw ? pixel<int16_t>(level.matched.values, x, y)
-                      : bm_median_input(&level.settings) ? near_mean(level.maps[0], x, y, bits)
-                                                         : near_mean(level.maps[1], x, y, bits);
+    const int value =
+        raw ? pixel<int16_t>(level.matched.values, x, y) : near_mean(level.median, x, y, bits);
     const bool matched = state == BMATCH_PIXEL_MATCHED;
     const int column = level.views[0].source.mirrored ? level.width - 1 - x : x;
     const float unit = (float)(1 << (BM_MAX_FRACTION_BITS - bits)) / (1 << BM_MAX_FRACTION_BITS);
     if (level.settings.no_fill ? !matched : state == BMATCH_PIXEL_MASKED)
-        pixel<uint32_t>(level.disparity, column, y) = BM_NAN_BITS;
+        pixel<uint32_t>(level.outputs.disparity, column, y) = BM_NAN_BITS;
     else
-        pixel<float>(level.disparity, column, y) =
+        pixel<float>(level.outputs.disparity, column, y) =
             (float)(value + level.matched.range.min * (1 << bits)) * unit;
-    if (level.confidence.data)
-        pixel<uint8_t>(level.confidence, column, y) = !matched ? 0
-                                                      : raw    ? pixel<uint8_t>(level.margin, x, y)
-                                                               : pixel<uint8_t>(level.cost, x, y);
-    if (level.pixel_state.data)
-        pixel<uint8_t>(level.pixel_state, column, y) = (uint8_t)state;
+    if (level.outputs.confidence.data)
+        pixel<uint8_t>(level.outputs.confidence, column, y) =
+            !matched ? 0
+            : raw    ? pixel<uint8_t>(level.margin, x, y)
+                     : pixel<uint8_t>(level.confidence, x, y);
+    if (level.outputs.state.data)
+        pixel<uint8_t>(level.outputs.state, column, y) = (uint8_t)state;
     return matched;
 }
 

@@ -60,7 +60,7 @@ bmatch_status bm_measure_exposure_for_gpu(bmatch_context *context, bm_gpu *gpu, 
         inputs.given[i] = bm_exposure_rows(&inputs.given[i]);
     bm_luma_source rows[2];
     BM_TRY(bring_to_host(context, gpu, job, &inputs, rows));
-    bm_measure_exposure(job->sources, rows, job->settings.prefilter);
+    bm_measure_exposure(job, rows);
     return BMATCH_OK;
 }
 

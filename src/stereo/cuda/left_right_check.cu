@@ -30,7 +30,7 @@ BM_DEVICE void settle_claims(const bm_stereo_level &level, uint32_t *held, int f
         if (own.column >= first && own.column < first + SLOTS)
             atomic_min(&held[own.column - first], own.key);
         else if (own.column == NOT_IN_VIEW && first == 0)
-            write_state(level, level.maps[0], x, y,
+            write_state(level, level.checked, x, y,
                         is_masked(level.views[0], x, y) ? BMATCH_PIXEL_MASKED
                                                         : BMATCH_PIXEL_OUT_OF_VIEW);
     }
@@ -40,7 +40,7 @@ BM_DEVICE void settle_claims(const bm_stereo_level &level, uint32_t *held, int f
         if (own.column < first || own.column >= first + SLOTS)
             continue;
         const bool lost = bm_wrapped_distance((int)held[own.column - first], (int)own.key) > 1;
-        write_state(level, level.maps[0], x, y,
+        write_state(level, level.checked, x, y,
                     lost                                      ? BMATCH_PIXEL_OCCLUDED
                     : pixel<uint8_t>(level.margin, x, y) == 0 ? BMATCH_PIXEL_AMBIGUOUS
                                                               : BMATCH_PIXEL_MATCHED);

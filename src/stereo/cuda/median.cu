@@ -22,8 +22,8 @@ BM_KERNEL(stereo_median, BM_PIXEL_THREADS, bm_stereo_level, level)
 {
     if (grid_x() >= level.width || grid_y() >= level.height)
         return;
-    if (bm_median_input(&level.settings))
-        median_filter(level.maps[0], level.maps[1], grid_x(), grid_y());
+    if (level.settings.method == BM_SGM)
+        median_filter(level.median, level.weighted, grid_x(), grid_y());
     else
-        median_filter(level.maps[1], level.maps[0], grid_x(), grid_y());
+        median_filter(level.median, level.filled, grid_x(), grid_y());
 }

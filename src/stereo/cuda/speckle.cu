@@ -5,13 +5,13 @@ BM_DEVICE int count_support(const bm_stereo_level &level, int x, int y)
 {
     const int spacing = bm_support_spacing(&level.settings);
     const int tolerance = bm_support_tolerance(level.matched.fraction_bits);
-    const int lowest = pixel<int16_t>(level.maps[0], x, y) - tolerance;
+    const int lowest = pixel<int16_t>(level.checked, x, y) - tolerance;
     int support = 0;
     BM_UNROLL
     for (int j = -BM_SUPPORT_RADIUS; j <= BM_SUPPORT_RADIUS; j++) {
         BM_UNROLL
         for (int i = -BM_SUPPORT_RADIUS; i <= BM_SUPPORT_RADIUS; i++) {
-            int tap = nearest_pixel<int16_t>(level.maps[0], x + i * spacing, y + j * spacing);
+            int tap = nearest_pixel<int16_t>(level.checked, x + i * spacing, y + j * spacing);
             support += (uint32_t)(tap - lowest) <= (uint32_t)(2 * tolerance);
         }
     }
@@ -30,8 +30,7 @@ BM_KERNEL(stereo_speckle, BM_PIXEL_THREADS, bm_stereo_level, level)
     if (state == BMATCH_PIXEL_MATCHED && spare < 0)
         state = BMATCH_PIXEL_SPECKLE;
     const int confidence = 1 + bm_min(margin, BM_SURE_MARGIN) + spare * BM_SUPPORT_WORTH;
-    write_state(level, level.maps[1], x, y, state);
-    pixel<uint8_t>(level.cost, x, y) = state == BMATCH_PIXEL_MATCHED ? (uint8_t)confidence : 0;
-    if (state != BMATCH_PIXEL_MATCHED)
-        pixel<uint8_t>(level.margin, x, y) = 0;
+    write_state(level, level.kept, x, y, state);
+    pixel<uint8_t>(level.confidence, x, y) =
+        state == BMATCH_PIXEL_MATCHED ? (uint8_t)confidence : 0;
 }

@@ -11,7 +11,7 @@ BM_DEVICE int guided_median(const bm_stereo_level &level, const int (&taps)[TAPS
     BM_UNROLL
     for (int i = 0; i < TAPS; i++) {
         weights[i] = bm_max(BM_GUIDED_WEIGHT - bm_wrapped_distance(weights[i], own), 0);
-        if (i == CENTRE)
+        if (i == CENTRE && pixel<uint8_t>(level.state, x, y) == BMATCH_PIXEL_MATCHED)
             weights[i] += pixel<uint8_t>(level.margin, x, y) >> BM_OWN_WEIGHT_SHIFT;
         total += weights[i];
     }
@@ -34,12 +34,12 @@ BM_KERNEL(stereo_weighted_median, BM_PIXEL_THREADS, bm_stereo_level, level)
     if (x >= level.width || y >= level.height)
         return;
     int taps[TAPS];
-    load_taps<int16_t>(taps, level.maps[0], x, y, BM_GUIDED_SPACING);
+    load_taps<int16_t>(taps, level.filled, x, y, BM_GUIDED_SPACING);
     int farthest = 0;
     BM_UNROLL
     for (int i = 0; i < TAPS; i++)
         farthest = bm_max(farthest, bm_abs(taps[i] - taps[CENTRE]));
     const bool uneven = farthest > 1 << level.matched.fraction_bits;
-    pixel<int16_t>(level.maps[1], x, y) =
+    pixel<int16_t>(level.weighted, x, y) =
         (int16_t)(uneven ? guided_median(level, taps, x, y) : taps[CENTRE]);
 }

@@ -52,9 +52,9 @@ static void check_range(bmatch_context *context, const bm_survey *survey, bm_ran
                 100 * outside / all, above >= below ? "above" : "below", given.min, given.max);
 }
 
-void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, const bm_row_fit *fit,
-                      bm_range given)
+void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, bm_range given)
 {
+    const bm_row_fit *fit = &survey->fit;
     bool automatic = given.min == BM_AUTO;
     if (views_are_identical(survey)) {
         bm_warn(context, "identical",

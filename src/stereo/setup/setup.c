@@ -9,7 +9,7 @@ static void measure_exposure(bm_stereo_job *job)
         rows[i].image = bm_exposure_rows(&rows[i].image);
         rows[i].mask = bm_exposure_rows(&rows[i].mask);
     }
-    bm_measure_exposure(job->sources, rows, job->settings.prefilter);
+    bm_measure_exposure(job, rows);
 }
 
 static void apply_alignment(bmatch_context *context, bm_stereo_job *job, const bm_row_fit *fit)
@@ -29,13 +29,13 @@ bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
     context->figures[BMATCH_VERTICAL_CORRECTION] = 0;
     if (!job->settings.raw || job->range.min == BM_AUTO) {
         bm_survey survey;
-        BM_TRY(bm_begin_survey(context, &survey, host));
+        BM_TRY(bm_begin_survey(context, &survey, &job->setup_backend, host));
         bm_find_landmarks(&survey);
-        bm_row_fit fit = bm_fit_rows(&survey);
-        apply_alignment(context, job, &fit);
-        bm_diagnose_pair(context, &survey, &fit, job->range);
+        survey.backend->run(&survey, BM_SETUP_ALIGNMENT);
+        apply_alignment(context, job, &survey.fit);
+        bm_diagnose_pair(context, &survey, job->range);
         if (job->range.min == BM_AUTO)
-            job->range = bm_find_range(&survey, &fit);
+            job->range = bm_find_range(&survey);
     }
     job->set_up = true;
     return BMATCH_OK;

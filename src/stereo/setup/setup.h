@@ -15,7 +15,7 @@ bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
 /* The evenly spaced rows of a plane from which the gains are measured. */
 bmatch_plane bm_exposure_rows(const bmatch_plane *plane);
 
-/* Sets gain and luma_shift of `sources` from `rows`, whose planes are bm_exposure_rows. */
-void bm_measure_exposure(bm_luma_source sources[2], const bm_luma_source rows[2], int prefilter);
+/* Sets gain and luma_shift of the job's sources from `rows`, whose planes are bm_exposure_rows. */
+void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source rows[2]);
 
 #endif

@@ -1,0 +1,17 @@
+/* LAPLACIAN: the four differences of the texture word add up to a Laplacian, which sees both
+ * directions in one plane. A tile is a view. */
+#include "stereo/cpu/kernels.h"
+
+static_assert(4 * 2 * BM_STEREO_TEXTURE_CLIP <= 255, "eight sums share a word, and none carries");
+
+void bm_setup_laplacian(bm_survey *survey, int tile, void *scratch)
+{
+    (void)scratch;
+    const bmatch_plane features = survey->views[tile].features;
+    const ptrdiff_t step = survey->views[tile].plane_step / 8;
+    for (int y = 0; y < features.height; y++) {
+        uint64_t *row = BM_ROW(uint64_t, &features, y);
+        for (int x = 0; x < bm_divide_up(features.width, 8); x++)
+            row[x] += row[x + step] + row[x + 2 * step] + row[x + 3 * step];
+    }
+}

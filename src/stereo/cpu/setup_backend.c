@@ -1,0 +1,72 @@
+/* The set-up on the CPU: its memory and its tiles. */
+#include "base/tiles.h"
+#include "stereo/cpu/backend.h"
+#include "stereo/cpu/kernels.h"
+
+enum { LANDMARKS_PER_RUN = 4 };
+
+/* A stage's tiles, dealt out in runs of neighbours. */
+typedef struct tiled_stage {
+    bm_survey *survey;
+    bm_setup_kernel *kernel;
+    int tiles, per_run;
+} tiled_stage;
+
+static void take_features(bm_layout *layout, bm_view_planes *view)
+{
+    int width = view->source.image.width;
+    int height = view->source.image.height;
+    bm_take_features(layout, view, width, height, 0);
+    view->usable = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, 0);
+}
+
+static uint64_t scratch_per_thread(const bm_survey *survey)
+{
+    bm_range widest = {-survey->width, survey->width};
+    size_t describing = bm_describe_scratch(survey->width);
+    size_t probing = bm_probe_scratch(survey->width, widest) + bm_patch_scratch(survey->width);
+    return describing > probing ? describing : probing;
+}
+
+static uint64_t scratch_bytes(const bm_survey *survey)
+{
+    return scratch_per_thread(survey) * (uint64_t)survey->backend->threads;
+}
+
+static int count_tiles(const bm_survey *survey, int stage)
+{
+    switch (stage) {
+    case BM_SETUP_DESCRIBE:
+        return survey->view_count *
+               bm_divide_up(survey->views[0].source.image.height, BM_DESCRIBED_ROWS);
+    case BM_SETUP_LAPLACIAN: return survey->view_count;
+    case BM_SETUP_LANDMARKS: return survey->landmark_count;
+    case BM_SETUP_PROBE: return survey->probe.phases * survey->probe.votes[0].height;
+    default: return 1;
+    }
+}
+
+static void run_neighbours(void *argument, int run, int worker)
+{
+    const tiled_stage *stage = argument;
+    bm_survey *survey = stage->survey;
+    void *scratch =
+        worker ? survey->scratch + scratch_per_thread(survey) * (uint64_t)worker : survey->scratch;
+    for (int tile = run * stage->per_run; tile < bm_min((run + 1) * stage->per_run, stage->tiles);
+         tile++)
+        stage->kernel(survey, tile, scratch);
+}
+
+static void run_stage(bm_survey *survey, int stage)
+{
+    tiled_stage tiled = {survey, bm_survey_kernels(survey)->setup_stages[stage],
+                         count_tiles(survey, stage),
+                         stage == BM_SETUP_LANDMARKS ? LANDMARKS_PER_RUN : 1};
+    bm_run_tiles(survey->backend->threads, bm_divide_up(tiled.tiles, tiled.per_run), run_neighbours,
+                 &tiled);
+}
+
+bm_setup_backend bm_cpu_setup_backend(int isa, int threads)
+{
+    return (bm_setup_backend){isa, threads, take_features, scratch_bytes, run_stage};
+}
