@@ -120,7 +120,7 @@ typedef enum bmatch_extra {
  * its neighbours or, with the option "no-fill", is unknown. */
 typedef enum bmatch_pixel_state {
     BMATCH_PIXEL_MATCHED = 0,
-    BMATCH_PIXEL_OCCLUDED = 1,    /* a better match claims the same pixel of the other view */
+    BMATCH_PIXEL_OCCLUDED = 1,    /* a better match takes the same pixel of the other view */
     BMATCH_PIXEL_OUT_OF_VIEW = 2, /* its match lies outside the other view or its mask */
     BMATCH_PIXEL_AMBIGUOUS = 3,   /* another disparity is nearly as good */
     BMATCH_PIXEL_SPECKLE = 4,     /* too few neighbours agree */

@@ -1,10 +1,10 @@
 /* How a pixel gets its vector, for host and device code alike.
  *
- * ASSIGN cuts the frame into cells of 8x8 pixels, each with the candidates of bm_list_candidates.
- * A pixel's cost for a candidate is the SAD of its texture word, at most BM_PIXEL_COST_LIMIT. Its
- * score is the sum of those costs over the taps around it, each weighted by bm_tap_weight; the
- * cell with its apron is displaced as one window. The first candidate of least score wins, and
- * bm_settle_pixel gives the vector.
+ * ASSIGN cuts the frame into cells of 8x8 pixels, each with the candidates of
+ * bm_list_cell_candidates. A pixel's cost for a candidate is the SAD of its texture word, at most
+ * BM_PIXEL_COST_LIMIT. Its score is the sum of those costs over the taps around it, each weighted
+ * by bm_tap_weight; the cell with its apron is displaced as one window. The first candidate of
+ * least score wins, and bm_settle_pixel gives the vector.
  *
  * FLOW filters x and y of that field apart: see bm_flow_sample. */
 #ifndef BM_MOTION_FLOW_RULES_H
@@ -12,7 +12,13 @@
 
 #include "motion/rules.h"
 
-enum { BM_CELL = 8, BM_CELL_APRON = 4, BM_NEAR_NODES = 16, BM_MOST_CANDIDATES = 6, BM_TAPS = 25 };
+enum {
+    BM_FLOW_CELL = 8,
+    BM_FLOW_CELL_APRON = 4,
+    BM_NEAR_NODES = 16,
+    BM_MOST_CELL_CANDIDATES = 6,
+    BM_SUPPORT_TAPS = 25
+};
 
 enum {
     BM_CANDIDATE_TOLERANCE = 8,
@@ -23,12 +29,17 @@ enum {
     BM_FLOW_TOLERANCE = 16, /* pixels that differ by more belong to another object */
 };
 
+static_assert(BM_PIXEL_COST_LIMIT <= 255 && 2 * BM_FULL_WEIGHT - 1 <= 255 && BM_FULL_WEIGHT <= 64,
+              "costs and weights are bytes that dot_pairs_u8 takes");
+static_assert(BM_SUPPORT_TAPS * BM_PIXEL_COST_LIMIT * BM_FULL_WEIGHT < INT16_MAX,
+              "a score fits 15 bits");
+
 /* Of the 4x4 nodes around a cell, its own four first, the first few that differ from each other. */
-BM_SHARED int bm_list_candidates(bm_vector *list, const bm_grid *grid, int column, int row)
+BM_SHARED int bm_list_cell_candidates(bm_vector *list, const bm_grid *grid, int column, int row)
 {
     const uint64_t order = 0xfc30edb87421a965; /* a hexadecimal digit per node, from the right */
     int count = 0;
-    for (int i = 0; i < BM_NEAR_NODES && count < BM_MOST_CANDIDATES; i++) {
+    for (int i = 0; i < BM_NEAR_NODES && count < BM_MOST_CELL_CANDIDATES; i++) {
         int place = (int)(order >> 4 * i) & 15;
         bm_node node = bm_node_at(grid, 2 * column - 1 + place % 4, 2 * row - 1 + place / 4);
         bm_vector v = bm_vector_of(node.x, node.y);

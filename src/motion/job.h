@@ -1,28 +1,29 @@
-/* A motion job: its buffers and the steps that fill them. For host and device code alike.
+/* The definition of a motion job: its buffers and the stages that fill them, for host and device
+ * code alike. HACKING has a glossary.
  *
- * All arithmetic is on integers, and a step reads only what earlier steps wrote, so neither
- * tiling, vector width nor back end can show in the result. Every plane repeats its edge pixels
- * into its padding. Frame 0 is A and frame 1 is B.
+ * All arithmetic is on integers, and a stage reads only what earlier ones wrote, so neither tiling,
+ * vector width nor back end can show in the result. Every plane repeats its edge pixels into its
+ * padding. Frame 0 is A and frame 1 is B.
  *
- *   LUMA     Both frames become 8-bit luma (bm_narrow_sample): level 0.
- *   PYRAMID   A level's luma is the finer one's, halved by the filter (1 3 3 1) x (1 3 3 1) / 64
- *            over the pixels from 2x - 1 and 2y - 1, rounded.
- *   TEXTURE  A level's texture has a word per pixel: four clipped differences (bm_texture_byte).
- *   SOBEL    `features` becomes the clipped horizontal gradient (bm_sobel_byte).
- *   FULL_SEARCH     Each block gets the whole-pixel vector of least cost, ties by bm_precedes.
- *   NODES    Each node of a grid matches 8x8 texture words, starting from the nodes around it in
- *            the previous grid (bm_search_node). Coarse to fine, such grids guide the fast search
- *            and, at a closer spacing, the dense flow.
- *   FAST_SEARCH   Each block gets a whole-pixel vector, starting from the nodes (bm_search_block).
- *   REFINE   Each block tries its neighbours' vectors and a fraction of a pixel (bm_refine_block),
- *            and is rated by how well it predicts A's luma (bm_rate_block). Writes the caller's
- *            vectors and costs.
- *   PREDICT  Writes the caller's predicted frame (bm_predict_sample).
- *   ASSIGN   Each pixel takes the best of the nodes around it (motion_pixels.h).
- *   FLOW     Writes the caller's flow: the filtered field or, for a raw job, the block vectors.
+ * SAMPLE_RANGE. The least and greatest 16-bit sample give the job's depth (bm_choose_depth).
+ * LUMA. Both frames become 8-bit luma (bm_narrow_sample): level 0.
+ * PYRAMID. A level's luma is the finer one's, halved by the filter (1 3 3 1) x (1 3 3 1) / 64 over
+ *   the pixels from 2x - 1 and 2y - 1, rounded.
+ * TEXTURE. A level's texture has a word per pixel: four clipped differences (bm_texture_byte).
+ * SOBEL. `features` becomes the clipped horizontal gradient (bm_sobel_byte).
+ * FULL_SEARCH. Each block gets the whole-pixel vector of least cost, ties by bm_precedes.
+ * NODES. Each node of a grid matches 8x8 texture words: it tries the vectors of its neighbours in
+ * the previous grid, and takes a Lucas-Kanade step (node_rules.h). Coarse to fine, such grids seed
+ * the fast search and, at a closer spacing, the dense flow. FAST_SEARCH. Each block gets a
+ * whole-pixel vector, by a diamond search from the seeds (block_rules.h). REFINE. Each block tries
+ * its neighbours' vectors and a sub-pixel step (bm_refine_block), and is rated by how well it
+ * predicts A's luma (bm_rate_block). Writes the caller's vectors and costs. PREDICT. Writes the
+ * caller's predicted frame (bm_predict_sample). ASSIGN. Each pixel takes the best of the nodes
+ * around it (flow_rules.h). FLOW. Writes the caller's flow: the filtered field or, for a raw job,
+ * the block vectors. SUMMARY. Sums up the blocks (bm_motion_summary).
  *
- * A window's cost is the sum of absolute or squared differences between its bytes in A and those
- * of B, which is sampled at the nearest eighth of a pixel by bm_bilinear. */
+ * A window's cost is the sum of absolute or squared differences between its bytes in A and those of
+ * B, which is sampled at the nearest eighth of a pixel by bm_bilinear. */
 #ifndef BM_MOTION_JOB_H
 #define BM_MOTION_JOB_H
 
@@ -45,8 +46,8 @@ enum {
 /* The match of a node or a block. */
 typedef struct bm_node {
     int16_t x, y;
-    int16_t brightness; /* of a node: B's luma less A's, if measured; of a block: see bm_light */
-    int16_t gain;       /* of a block: see bm_light */
+    int16_t brightness; /* of a node: B's luma less A's, if measured; of a block: see bm_exposure */
+    int16_t gain;       /* of a block: see bm_exposure */
 } bm_node;
 
 /* Square cells that cover a level, row after row. */
@@ -54,7 +55,7 @@ typedef struct bm_grid {
     bm_node *nodes;
     int columns, rows, spacing;
     int width, height; /* of the level */
-    int margin;        /* between a node's window and the edge, which would match itself */
+    int border;        /* between a node's window and the edge, which would match itself */
 } bm_grid;
 
 enum bm_verdict { BM_BLOCK_FLAT, BM_BLOCK_FOUND, BM_BLOCK_LOST };
@@ -69,15 +70,15 @@ typedef struct bm_block {
 typedef struct bm_motion_summary {
     uint64_t squared_error;
     int verdicts[BM_BLOCK_LOST + 1]; /* the blocks with each */
-    bm_vector median;                /* the lower one, of x and y apart, among bm_voters */
+    bm_vector median; /* the lower one, of x and y apart, among bm_deciding_verdict */
 } bm_motion_summary;
 
-typedef struct bm_level {
+typedef struct bm_motion_level {
     bmatch_plane luma[2];    /* U8 */
     bmatch_plane texture[2]; /* U32: the four bytes in memory order */
     int luma_pad, texture_pad;
     int radius; /* the job's, in this level's pixels, rounded up */
-} bm_level;
+} bm_motion_level;
 
 /* A 16-bit sample is matched as (sample - floor) >> shift. */
 typedef struct bm_depth {
@@ -93,7 +94,7 @@ typedef struct bm_motion_job {
     bm_depth depth;
 
     int top; /* the coarsest level */
-    bm_level levels[BM_MAX_MOTION_LEVELS];
+    bm_motion_level levels[BM_MAX_MOTION_LEVELS];
     bmatch_plane features[2]; /* what blocks match: level 0's luma or texture, or the gradient */
     bm_node *node_buffers[2]; /* NODES steps write each in turn */
     bm_grid whole;            /* the blocks, in whole pixels: from FULL_SEARCH or FAST_SEARCH */
@@ -101,6 +102,8 @@ typedef struct bm_motion_job {
     bmatch_plane field;       /* U32: int16_t x, y per pixel, from ASSIGN */
 } bm_motion_job;
 
+/* Each has a file of its name in cpu/ and cuda/. SAMPLE_RANGE and SUMMARY have too, but return a
+ * value to the host, so they are calls of their own. */
 enum bm_motion_stage {
     BM_MOTION_LUMA,
     BM_MOTION_PYRAMID,
@@ -116,6 +119,7 @@ enum bm_motion_stage {
     BM_MOTION_STAGES
 };
 
+/* One run of a stage. */
 typedef struct bm_motion_step {
     int stage;
     int level; /* the one that PYRAMID, TEXTURE or NODES writes, or that FAST_SEARCH starts from */

@@ -1,6 +1,6 @@
-/* How a node finds its vector. Beside what motion_walk.h asks for, with bm_window_cost the SAD of
+/* How a node finds its vector. Beside what search_rules.h asks for, with bm_window_cost the SAD of
  * the node's texture words or, where bm_out_of_view, BM_OUT_OF_VIEW_COST, define
- *     bm_slope bm_window_slope(const bm_window *window, bm_vector v);
+ *     bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vector v);
  *     int bm_window_brightness(const bm_window *window, bm_vector v);
  * The latter is the sum of B's luma at bm_displace's whole pixel, less the sum of A's. */
 #ifndef BM_MOTION_NODE_RULES_H
@@ -10,77 +10,84 @@
 #include "motion/search_rules.h"
 
 enum {
-    BM_NODE_WEIGHT = 96,    /* the penalty per pixel */
-    BM_NODE_REACH = 512,    /* of the penalty, at level 0 */
-    BM_SCAN_COST = 2000,    /* a better match is not worth a scan */
-    BM_NODE_TOLERANCE = 8,  /* the slope closes smaller gaps than this */
-    BM_UNSEEN_COST = 5000,  /* that of a poor match */
-    BM_TRUSTED_COST = 4500, /* a worse match says nothing about the light */
-    BM_PULL_REACH = 8,      /* a neighbour further off pulls no harder */
+    BM_NODE_WEIGHT = 96,          /* the penalty per pixel */
+    BM_NODE_REACH = 512,          /* of the penalty, at level 0 */
+    BM_SCAN_COST = 2000,          /* a better match is not worth a scan */
+    BM_NODE_TOLERANCE = 8,        /* Lucas-Kanade closes smaller gaps than this */
+    BM_UNSEEN_COST = 5000,        /* that of a poor match */
+    BM_TRUSTED_COST = 4500,       /* a worse match says nothing about the exposure */
+    BM_MOST_NEIGHBOUR_OFFSET = 8, /* a neighbour further off counts as this far */
 };
 
-/* Where the eight neighbours pull `v`: the sum of their limited offsets from it. */
-BM_SHARED bm_vector bm_pull(const bm_around *around, bm_vector v)
+/* The sum of the eight neighbours' offsets from `v`, each limited. */
+BM_SHARED bm_vector bm_neighbour_offsets(const bm_neighbours *neighbours, bm_vector v)
 {
-    bm_vector pull = {0, 0};
+    bm_vector offsets = {0, 0};
     BM_UNROLL
     for (int i = 0; i < 9; i++) {
-        pull.x += i == 4 ? 0 : bm_clamp(around->x[i] - v.x, -BM_PULL_REACH, BM_PULL_REACH);
-        pull.y += i == 4 ? 0 : bm_clamp(around->y[i] - v.y, -BM_PULL_REACH, BM_PULL_REACH);
+        offsets.x += i == 4 ? 0
+                            : bm_clamp(neighbours->x[i] - v.x, -BM_MOST_NEIGHBOUR_OFFSET,
+                                       BM_MOST_NEIGHBOUR_OFFSET);
+        offsets.y += i == 4 ? 0
+                            : bm_clamp(neighbours->y[i] - v.y, -BM_MOST_NEIGHBOUR_OFFSET,
+                                       BM_MOST_NEIGHBOUR_OFFSET);
     }
-    return pull;
+    return offsets;
 }
 
 /* What the previous grid suggests: the same to all nodes under one of its cells. */
-typedef struct bm_hints {
-    bm_around around;
+typedef struct bm_node_start {
+    bm_neighbours neighbours;
     bm_vector prior;
-    bm_choices choices;
-} bm_hints;
+    bm_candidates candidates;
+} bm_node_start;
 
-BM_SHARED void bm_take_hints(bm_hints *hints, const bm_motion_job *job, const bm_motion_step *step,
-                             int column, int row)
+BM_SHARED void bm_prepare_node(bm_node_start *start, const bm_motion_job *job,
+                               const bm_motion_step *step, int column, int row)
 {
-    const bm_around still = {{0}, {0}};
+    const bm_neighbours still = {{0}, {0}};
     if (step->from.nodes)
-        bm_look_around(&hints->around, &step->from, column >> step->from_coarser,
-                       row >> step->from_coarser, step->distance, 1 + step->from_coarser);
+        bm_read_neighbours(&start->neighbours, &step->from, column >> step->from_coarser,
+                           row >> step->from_coarser, step->distance, 1 + step->from_coarser);
     else
-        hints->around = still;
-    hints->prior = bm_median_around(&hints->around);
-    bm_list_choices(&hints->choices, &hints->around,
-                    bm_confine(hints->prior, job->levels[step->level].radius * BM_PIXEL),
-                    BM_NODE_TOLERANCE);
+        start->neighbours = still;
+    start->prior = bm_neighbours_median(&start->neighbours);
+    bm_list_distinct(&start->candidates, &start->neighbours,
+                     bm_confine(start->prior, job->levels[step->level].radius * BM_PIXEL),
+                     BM_NODE_TOLERANCE);
 }
 
-BM_WALK bm_node bm_search_node(const bm_motion_job *job, const bm_motion_step *step,
-                               const bm_window *window, const bm_hints *hints, int column, int row)
+BM_MEASURING bm_node bm_search_node(const bm_motion_job *job, const bm_motion_step *step,
+                                    const bm_window *window, const bm_node_start *start, int column,
+                                    int row)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     bm_area area = bm_node_area(&step->to, column, row);
-    bm_penalty penalty = {hints->prior, BM_NODE_WEIGHT,
+    bm_penalty penalty = {start->prior, BM_NODE_WEIGHT,
                           bm_max(BM_NODE_REACH >> step->level, BM_PENALTY_REACH)};
-    bm_walk walk = bm_start_walk(window, hints->prior, penalty, level->radius);
+    bm_local_search search = bm_start_search(window, start->prior, penalty, level->radius);
     /* Only the neighbours together can take a node out of view, and a good match in view wins. */
-    if (walk.cost == BM_OUT_OF_VIEW_COST)
-        walk.cost = walk.score = BM_UNSEEN_COST;
-    bm_try_choices(&walk, &hints->choices, 1);
+    if (search.cost == BM_OUT_OF_VIEW_COST)
+        search.cost = search.score = BM_UNSEEN_COST;
+    bm_try_candidates(&search, &start->candidates, 1);
     if (step->tries_blocks) {
         bm_vector v = bm_block_vector(job, column * step->to.spacing, row * step->to.spacing);
-        if (bm_distance(v, walk.best) > BM_NODE_TOLERANCE)
-            bm_try(&walk, v);
+        if (bm_distance(v, search.best) > BM_NODE_TOLERANCE)
+            bm_try(&search, v);
     }
-    if (step->reach && (walk.cost > BM_SCAN_COST || !step->from.nodes))
-        bm_scan(&walk, bm_snap(walk.best, BM_PIXEL), step->reach, 1);
+    if (step->reach && (search.cost > BM_SCAN_COST || !step->from.nodes))
+        bm_scan(&search, bm_snap(search.best, BM_PIXEL), step->reach, 1);
 
-    bm_vector v = bm_snap(walk.best, BM_PIXEL / 8);
-    bm_slope slope = {0, 0, 0, 0, 0};
+    bm_vector v = bm_snap(search.best, BM_PIXEL / 8);
+    bm_gradient_sums sums = {0, 0, 0, 0, 0};
     if (!bm_out_of_view(&level->luma[1], area, v))
-        slope = bm_window_slope(window, v);
-    v = bm_confine(bm_follow_slope(v, slope, bm_pull(&hints->around, v), walk.cost), walk.limit);
+        sums = bm_window_gradients(window, v);
+    v = bm_confine(
+        bm_lucas_kanade_step(v, sums, bm_neighbour_offsets(&start->neighbours, v), search.cost),
+        search.limit);
 
     bm_node node = {(int16_t)v.x, (int16_t)v.y, 0, 0};
-    if (step->measures_brightness && walk.cost < BM_TRUSTED_COST)
+    if (step->measures_brightness && search.cost < BM_TRUSTED_COST)
         node.brightness = (int16_t)(bm_window_brightness(window, bm_snap(v, BM_PIXEL)) /
                                     (BM_NODE_SIDE * BM_NODE_SIDE));
     return node;

@@ -9,7 +9,7 @@ typedef struct effort {
 
 /* By level; the last entry serves all coarser ones. A level has a quarter of the nodes below it. */
 enum { EFFORTS = 5, MOST_PASSES = 3 };
-static const effort guide_efforts[EFFORTS] = {{0, 0}, {1, 0}, {1, 1}, {2, 3}, {3, 6}};
+static const effort seed_efforts[EFFORTS] = {{0, 0}, {1, 0}, {1, 1}, {2, 3}, {3, 6}};
 static const effort flow_efforts[EFFORTS] = {{1, 0}, {2, 0}, {3, 1}, {3, 6}, {3, 6}};
 
 /* By pass. Far neighbours carry a good vector across flat or misled areas. */
@@ -87,10 +87,10 @@ static void search_blocks(const run *run)
     if (run->job->search == BM_FULL) {
         run_step(run, (bm_motion_step){.stage = BM_MOTION_FULL_SEARCH});
     } else {
-        int level = bm_guide_level(run->job);
-        bm_grid guide = search_nodes(run, guide_efforts, level, bm_guide_spacing(run->job));
+        int level = bm_seed_level(run->job);
+        bm_grid seeds = search_nodes(run, seed_efforts, level, bm_seed_spacing(run->job));
         run_step(run,
-                 (bm_motion_step){.stage = BM_MOTION_FAST_SEARCH, .level = level, .from = guide});
+                 (bm_motion_step){.stage = BM_MOTION_FAST_SEARCH, .level = level, .from = seeds});
     }
     run_step(run, (bm_motion_step){.stage = BM_MOTION_REFINE});
 }

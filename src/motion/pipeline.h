@@ -24,9 +24,9 @@ bm_layout_function bm_lay_out_motion;
 /* A grid of that spacing over a level of a job that has been laid out, as yet without nodes. */
 bm_grid bm_level_grid(const bm_motion_job *job, int level, int spacing);
 
-/* The finest level of the nodes that guide the fast search, and their spacing. */
-int bm_guide_level(const bm_motion_job *job);
-int bm_guide_spacing(const bm_motion_job *job);
+/* The finest level of the nodes that seed the fast search, and their spacing. */
+int bm_seed_level(const bm_motion_job *job);
+int bm_seed_spacing(const bm_motion_job *job);
 
 /* How 16-bit samples within that range become 8-bit ones. */
 bm_depth bm_choose_depth(bm_range samples);

@@ -7,7 +7,7 @@ enum {
     LEAST_LEVEL_SIDE = 12,
     MOST_TOP_RADIUS = 32, /* the top level is scanned whole, so thin frames shrink further */
     WINDOW_PAD = 24,      /* for a node or a cell out of view, or beyond a block for its strips */
-    NODE_MARGIN = 2,      /* the reach of a texture word; coarse levels have no pixels to spare */
+    NODE_BORDER = 2,      /* the reach of a texture word; coarse levels have no pixels to spare */
     LEAST_SHADES = 32
 };
 
@@ -74,12 +74,12 @@ bm_grid bm_level_grid(const bm_motion_job *job, int level, int spacing)
     int height = bm_at_level(job->height, level);
     return (bm_grid){
         NULL,   bm_divide_up(width, spacing), bm_divide_up(height, spacing), spacing, width,
-        height, level <= 1 ? NODE_MARGIN : 0};
+        height, level <= 1 ? NODE_BORDER : 0};
 }
 
-int bm_guide_level(const bm_motion_job *job) { return job->block < 16 ? 1 : bm_min(job->top, 2); }
+int bm_seed_level(const bm_motion_job *job) { return job->block < 16 ? 1 : bm_min(job->top, 2); }
 
-int bm_guide_spacing(const bm_motion_job *job) { return job->block < 16 ? 4 : 8; }
+int bm_seed_spacing(const bm_motion_job *job) { return job->block < 16 ? 4 : 8; }
 
 static void take_pair(bm_layout *layout, bmatch_plane pair[2], int format, const bm_motion_job *job,
                       int level, int pad)
@@ -93,14 +93,14 @@ static void lay_out_levels(bm_motion_job *job, bm_layout *layout)
 {
     int block_pad = job->search == BM_FULL ? BM_FULL_PAD : job->block + WINDOW_PAD;
     for (int i = 0; i <= job->top; i++) {
-        bm_level *level = &job->levels[i];
+        bm_motion_level *level = &job->levels[i];
         bool blocks_match_texture = i == 0 && job->prefilter == BM_TEXTURE;
-        bool guides = job->search == BM_FAST && i >= bm_guide_level(job);
+        bool seeds = job->search == BM_FAST && i >= bm_seed_level(job);
         level->radius = bm_at_level(job->radius, i);
         level->luma_pad = i == 0 ? block_pad : WINDOW_PAD;
         level->texture_pad = blocks_match_texture ? block_pad : WINDOW_PAD;
         take_pair(layout, level->luma, BMATCH_U8, job, i, level->luma_pad);
-        if (guides || blocks_match_texture || wants_field(job))
+        if (seeds || blocks_match_texture || wants_field(job))
             take_pair(layout, level->texture, BMATCH_U32, job, i, level->texture_pad);
     }
 }
@@ -114,15 +114,14 @@ void bm_lay_out_motion(void *motion_job, bm_layout *layout)
 {
     bm_motion_job *job = motion_job;
     lay_out_levels(job, layout);
-    const bm_level *finest = &job->levels[0];
+    const bm_motion_level *finest = &job->levels[0];
     for (int i = 0; i < 2; i++)
         job->features[i] = job->prefilter == BM_TEXTURE ? finest->texture[i] : finest->luma[i];
     if (job->prefilter == BM_SOBEL)
         take_pair(layout, job->features, BMATCH_U8, job, 0, finest->luma_pad);
 
-    bm_grid most = wants_field(job)
-                       ? bm_level_grid(job, 0, BM_FLOW_SPACING)
-                       : bm_level_grid(job, bm_guide_level(job), bm_guide_spacing(job));
+    bm_grid most = wants_field(job) ? bm_level_grid(job, 0, BM_FLOW_SPACING)
+                                    : bm_level_grid(job, bm_seed_level(job), bm_seed_spacing(job));
     for (int i = 0; i < 2 && job->top > 0; i++)
         job->node_buffers[i] = take_cells(layout, most, sizeof(bm_node));
     job->whole = bm_level_grid(job, 0, job->block);

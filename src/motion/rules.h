@@ -7,11 +7,16 @@
 
 enum {
     BM_MOTION_TEXTURE_CLIP = 10,
-    BM_TEXTURE_GAIN_BITS = 2, /* room for interpolation; the bytes stay under 128 */
+    BM_TEXTURE_GAIN_BITS = 2, /* room for interpolation */
     BM_MOTION_SOBEL_CLIP = 31,
 
-    BM_FLAT_VARIANCE = 16, /* a block with less says nothing about motion */
+    BM_FLAT_VARIANCE = 16,        /* a block with less says nothing about motion */
+    BM_LOST_VARIANCE_PERCENT = 50 /* of its variance is left by the prediction of a lost block */
 };
+
+enum { BM_MAX_TEXTURE_BYTE = 2 * BM_MOTION_TEXTURE_CLIP << BM_TEXTURE_GAIN_BITS };
+static_assert(BM_MAX_TEXTURE_BYTE < 128, "the difference of two texture bytes is a signed byte");
+static_assert(2 * BM_MOTION_SOBEL_CLIP <= 255, "a biased gradient fits a byte");
 
 /* ---- Samples ---- */
 
@@ -41,28 +46,28 @@ BM_SHARED int bm_bilinear(int a, int b, int c, int d, int right, int down)
 }
 
 /* A change of exposure, from A's luma to B's. */
-typedef struct bm_light {
+typedef struct bm_exposure {
     int gain; /* in 64ths, up to 255 */
     int offset;
-} bm_light;
+} bm_exposure;
 
 enum { BM_GAIN_BITS = 6, BM_UNIT_GAIN = 1 << BM_GAIN_BITS };
 
-BM_SHARED bm_light bm_same_light(void)
+BM_SHARED bm_exposure bm_same_exposure(void)
 {
-    bm_light light = {BM_UNIT_GAIN, 0};
-    return light;
+    bm_exposure exposure = {BM_UNIT_GAIN, 0};
+    return exposure;
 }
 
-BM_SHARED bool bm_is_same_light(bm_light light)
+BM_SHARED bool bm_is_same_exposure(bm_exposure exposure)
 {
-    return light.gain == BM_UNIT_GAIN && light.offset == 0;
+    return exposure.gain == BM_UNIT_GAIN && exposure.offset == 0;
 }
 
-BM_SHARED int bm_relight(int luma, bm_light light)
+BM_SHARED int bm_compensate(int luma, bm_exposure exposure)
 {
-    return bm_clamp(((luma * light.gain + BM_UNIT_GAIN / 2) >> BM_GAIN_BITS) + light.offset, 0,
-                    255);
+    return bm_clamp(((luma * exposure.gain + BM_UNIT_GAIN / 2) >> BM_GAIN_BITS) + exposure.offset,
+                    0, 255);
 }
 
 /* ---- Vectors ---- */
@@ -102,17 +107,17 @@ BM_SHARED bm_area bm_block_area(const bm_motion_job *job, int column, int row)
     return area;
 }
 
-BM_SHARED int bm_node_start(const bm_grid *grid, int cell, int length)
+BM_SHARED int bm_node_origin(const bm_grid *grid, int cell, int length)
 {
     int centred = cell * grid->spacing + (grid->spacing - BM_NODE_SIDE) / 2;
-    return bm_max(bm_min(centred, length - grid->margin - BM_NODE_SIDE), grid->margin);
+    return bm_max(bm_min(centred, length - grid->border - BM_NODE_SIDE), grid->border);
 }
 
-/* Centred on its cell, as far as the margin allows. */
+/* Centred on its cell, as far as the border allows. */
 BM_SHARED bm_area bm_node_area(const bm_grid *grid, int column, int row)
 {
-    bm_area area = {bm_node_start(grid, column, grid->width),
-                    bm_node_start(grid, row, grid->height), BM_NODE_SIDE, BM_NODE_SIDE};
+    bm_area area = {bm_node_origin(grid, column, grid->width),
+                    bm_node_origin(grid, row, grid->height), BM_NODE_SIDE, BM_NODE_SIDE};
     return area;
 }
 
@@ -141,10 +146,10 @@ BM_SHARED bm_position bm_displace(const bmatch_plane *plane, bm_area area, bm_ve
     return position;
 }
 
-/* The costs one pixel to each side of a vector. */
-typedef struct bm_cross {
+/* The small diamond: the costs one pixel to each side of a vector. */
+typedef struct bm_diamond {
     uint32_t left, right, up, down;
-} bm_cross;
+} bm_diamond;
 
 /* ---- Results ---- */
 
@@ -162,12 +167,13 @@ BM_SHARED bm_block bm_rate_block(bm_vector v, bm_area area, bm_block_sums sums)
     int64_t left = count * sums.squared_error - bias * bias;
     bm_block block = {(int16_t)v.x, (int16_t)v.y, sums.squared_error, BM_BLOCK_FLAT};
     if (variance >= BM_FLAT_VARIANCE * count * count)
-        block.verdict = 2 * left > variance ? BM_BLOCK_LOST : BM_BLOCK_FOUND;
+        block.verdict =
+            100 * left > BM_LOST_VARIANCE_PERCENT * variance ? BM_BLOCK_LOST : BM_BLOCK_FOUND;
     return block;
 }
 
 /* The verdict of the blocks that decide the frame's motion: the most telling one that any has. */
-BM_SHARED uint32_t bm_voters(const bm_motion_summary *summary)
+BM_SHARED uint32_t bm_deciding_verdict(const bm_motion_summary *summary)
 {
     if (summary->verdicts[BM_BLOCK_FOUND])
         return BM_BLOCK_FOUND;

@@ -1,4 +1,4 @@
-/* A stereo job as every back end sees it. stereo_rules.h defines what the stages compute. */
+/* A stereo job as every back end sees it. rules.h defines what the stages compute. */
 #ifndef BM_STEREO_JOB_H
 #define BM_STEREO_JOB_H
 
@@ -42,9 +42,9 @@ typedef struct bm_view_planes {
 typedef struct bm_stereo_settings {
     int method, cost, prefilter, window;
     bool raw, no_fill;
-    int step_penalty[2]; /* for a change of one disparity, along a row and along a column */
-    int jump_penalty;    /* for a larger change where the guide is flat */
-    int least_jump_penalty;
+    int p1[2];    /* the penalty for a change of one disparity, along a row and along a column */
+    int p2;       /* for a larger change, where the guide is flat */
+    int least_p2; /* and across the strongest edge */
 } bm_stereo_settings;
 
 /* Disparities in fixed point above range.min. */

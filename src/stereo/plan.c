@@ -2,11 +2,11 @@
 #include "stereo/pipeline.h"
 
 enum {
-    /* At smoothness 1. Floors and roads change their disparity from row to row, so a step along a
-     * column is cheaper than one along a row. */
-    ROW_STEP_PENALTY = 18,
-    COLUMN_STEP_PENALTY = 12,
-    JUMP_PENALTY = 80,
+    /* At smoothness 1. Floors and roads change their disparity from row to row, so P1 along a
+     * column is less than along a row. */
+    ROW_P1 = 18,
+    COLUMN_P1 = 12,
+    P2 = 80,
     /* The top level is searched in full, and its tiles must span much of the scene. */
     TOP_RANGE = 40,
     TOP_SIDE = 320
@@ -26,7 +26,7 @@ static bm_stereo_settings resolve_settings(bm_options *options)
         options->prefilter = smooth ? BM_TEXTURE : BM_SOBEL;
     if (options->raw)
         options->align = BM_ALIGN_OFF;
-    int along_rows = scaled_penalty(ROW_STEP_PENALTY, options->smoothness, BM_MAX_STEP_PENALTY);
+    int along_rows = scaled_penalty(ROW_P1, options->smoothness, BM_MAX_P1);
     return (bm_stereo_settings){
         .method = options->method,
         .cost = options->cost,
@@ -34,10 +34,9 @@ static bm_stereo_settings resolve_settings(bm_options *options)
         .window = options->window,
         .raw = options->raw,
         .no_fill = options->no_fill,
-        .step_penalty = {along_rows, scaled_penalty(COLUMN_STEP_PENALTY, options->smoothness,
-                                                    BM_MAX_STEP_PENALTY)},
-        .jump_penalty = scaled_penalty(JUMP_PENALTY, options->smoothness, BM_MAX_JUMP_PENALTY),
-        .least_jump_penalty = along_rows};
+        .p1 = {along_rows, scaled_penalty(COLUMN_P1, options->smoothness, BM_MAX_P1)},
+        .p2 = scaled_penalty(P2, options->smoothness, BM_MAX_P2),
+        .least_p2 = along_rows};
 }
 
 void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
@@ -68,10 +67,11 @@ static int fraction_bits(bm_range range)
 }
 
 /* The more pixels a level has, the less of the scene its windows see, and the more it leans on the
- * coarser level. With more than 8, a path's cost would not fit its byte. */
+ * coarser level. */
 static int prior_penalty(int width, int height)
 {
-    static const int by_doubling[] = {0, 1, 2, 4, 6, 8}; /* from a quarter of a megapixel on */
+    /* Under a quarter of a megapixel, from there on, and from each doubling on. */
+    static const int by_doubling[] = {0, 1, 2, 4, 6, BM_MAX_PRIOR_PENALTY};
     int doublings = 0;
     while (doublings + 1 < BM_COUNT(by_doubling) && width * height >> (18 + doublings) > 0)
         doublings++;

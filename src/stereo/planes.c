@@ -75,6 +75,6 @@ void bm_take_stereo_planes(bm_layout *layout, bm_stereo_job *job, const bm_stere
 
 bmatch_plane bm_take_votes(bm_layout *layout, int width, int height, int padding)
 {
-    return bm_take_plane(layout, BMATCH_U16, bm_divide_up(width, BM_CELL_WIDTH),
-                         bm_divide_up(height, BM_CELL_HEIGHT), padding, 0);
+    return bm_take_plane(layout, BMATCH_U16, bm_divide_up(width, BM_PROBE_CELL_WIDTH),
+                         bm_divide_up(height, BM_PROBE_CELL_HEIGHT), padding, 0);
 }

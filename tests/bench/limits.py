@@ -15,14 +15,14 @@ from session import Session, find_tool, run
 
 DISPARITIES = 128
 
-# Per vector of 16-bit sums. stereo_block.c: subtract, abs, entering less leaving, add to the
+# Per vector of 16-bit sums. stereo/cpu/block.c: subtract, abs, entering less leaving, add to the
 # column, add to and subtract from the window. stereo_block_winners.c: the least, two to find its
-# place, and the rival.
+# place, and the second best.
 BLOCK_OPERATIONS = 6 + 4
-# Per vector of bytes. stereo_costs.c, once for each of two sweeps: 11 for four planes and 8 for
-# the window. stereo_paths.c: 7 a path, and 3 to add four up. stereo_winners.c: 10.
+# Per vector of bytes. sgm_costs.c, once for each of two sweeps: 11 for four planes and 8 for
+# the window. sgm_paths.h: 7 a path, and 3 to add four up. sgm_winners.c: 10.
 SGM_OPERATIONS = 2 * (11 + 8) + (4 * 7 + 3) + 10
-# Per vector of 32-bit bounds. motion_bounds.h: subtract, abs and add for each of 8 words, a sum
+# Per vector of 32-bit bounds. lower_bounds.h: subtract, abs and add for each of 8 words, a sum
 # and a comparison. The candidates that survive are matched on top of that.
 BOUND_OPERATIONS = 8 * 3 + 2
 

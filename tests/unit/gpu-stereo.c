@@ -141,7 +141,7 @@ static trial random_trial(int index, uint64_t *seed, int longest_side)
 }
 
 /* Each way of holding labels and chunks, the largest sums, the longest range, several tiles with
- * an alignment, and a row whose claims take two rounds. */
+ * an alignment, and a row whose left-right check takes two rounds. */
 static const trial corners[] = {
     {"sgm", "sad", "texture", 20, 5, NOISE, 3, -130, 256, .raw = true},
     {"sgm", "sad", "texture", 20, 5, LAYERS, 3, -140, 300, .raw = true},

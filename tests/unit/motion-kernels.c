@@ -30,7 +30,7 @@ static int shrunk(const bmatch_plane *finer, int x, int y)
     return sum / 64;
 }
 
-static bool texture_is_right(const bm_level *level, int x, int y)
+static bool texture_is_right(const bm_motion_level *level, int x, int y)
 {
     bool right = true;
     for (int byte = 0; byte < 4; byte++) {
@@ -59,10 +59,10 @@ static int pixel_cost(const bmatch_plane texture[2], int x, int y, bm_vector v)
     return bm_min(cost, BM_PIXEL_COST_LIMIT);
 }
 
-static int pixel_score(const bm_level *level, int x, int y, bm_vector v)
+static int pixel_score(const bm_motion_level *level, int x, int y, bm_vector v)
 {
     int score = 0;
-    for (int tap = 0; tap < BM_TAPS; tap++) {
+    for (int tap = 0; tap < BM_SUPPORT_TAPS; tap++) {
         bm_vector at = {x + bm_tap_offset(tap).x, y + bm_tap_offset(tap).y};
         score += pixel_cost(level->texture, at.x, at.y, v) *
                  bm_tap_weight(byte_at(level->luma, x, y, 0), byte_at(level->luma, at.x, at.y, 0));
@@ -72,8 +72,8 @@ static int pixel_score(const bm_level *level, int x, int y, bm_vector v)
 
 static bool field_is_right(const bm_motion_job *job, const bm_grid *grid, int x, int y)
 {
-    bm_vector list[BM_MOST_CANDIDATES];
-    int count = bm_list_candidates(list, grid, x / BM_CELL, y / BM_CELL);
+    bm_vector list[BM_MOST_CELL_CANDIDATES];
+    int count = bm_list_cell_candidates(list, grid, x / BM_FLOW_CELL, y / BM_FLOW_CELL);
     int winner = 0;
     for (int i = 1; i < count; i++)
         if (pixel_score(job->levels, x, y, list[i]) < pixel_score(job->levels, x, y, list[winner]))
@@ -98,7 +98,7 @@ static bool flow_is_right(const bm_motion_job *job, int x, int y)
 /* The stages left out are checked against the float path, or are the shared rules themselves. */
 static bool pixel_is_right(const bm_motion_job *job, const bm_motion_step *step, int x, int y)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     switch (step->stage) {
     case BM_MOTION_PYRAMID: return byte_at(level->luma, x, y, 0) == shrunk(level[-1].luma, x, y);
     case BM_MOTION_TEXTURE: return texture_is_right(level, x, y);

@@ -1,12 +1,15 @@
-/* From nodes to pixels. A cell and its apron are staged as 16x16 bytes, row after row, so that
- * a tap is the same array read from another start. Each 16-bit lane weighs two taps of a pixel. */
+/* ASSIGN: score(p, v) = the sum over 25 taps q of weight(p, q) * min(SAD of q's texture word, 80).
+ *
+ * A cell and its apron are staged as 16x16 bytes, row after row, so that a tap is the same array
+ * read from another start. Each 16-bit lane is a pixel, and weighs two taps at a time. flow_rules.h
+ * asserts that a score fits. */
 #include "motion/cpu/stages.h"
 #include "motion/flow_rules.h"
 
 enum {
-    SIDE = BM_CELL + 2 * BM_CELL_APRON,
-    FIRST = BM_CELL_APRON * SIDE + BM_CELL_APRON, /* the cell's first pixel */
-    TAP_PAIRS = (BM_TAPS + 1) / 2
+    SIDE = BM_FLOW_CELL + 2 * BM_FLOW_CELL_APRON,
+    FIRST = BM_FLOW_CELL_APRON * SIDE + BM_FLOW_CELL_APRON, /* the cell's first pixel */
+    TAP_PAIRS = (BM_SUPPORT_TAPS + 1) / 2
 };
 
 typedef struct staged {
@@ -19,7 +22,8 @@ PRIMITIVE vec load_tap_pair(const staged *from, int pair, int row)
     const uint8_t *pixels = from->bytes + FIRST + row * SIDE;
     const bm_vector first = bm_tap_offset(2 * pair), second = bm_tap_offset(2 * pair + 1);
     return zip_low_8(load(pixels + first.y * SIDE + first.x),
-                     2 * pair + 1 < BM_TAPS ? load(pixels + second.y * SIDE + second.x) : zeros());
+                     2 * pair + 1 < BM_SUPPORT_TAPS ? load(pixels + second.y * SIDE + second.x)
+                                                    : zeros());
 }
 
 /* bm_tap_weight. */
@@ -71,7 +75,7 @@ PRIMITIVE vec best_candidates(const vec weights[TAP_PAIRS], const staged *costs,
 {
     vec least = splat_16(INT16_MAX), winners = zeros();
     for (int candidate = 0; candidate < count; candidate++) {
-        vec score = zeros(); /* at most 25 * 80 * 16 */
+        vec score = zeros();
         BM_UNROLL
         for (int pair = 0; pair < TAP_PAIRS; pair++)
             score = add_16(
@@ -83,20 +87,20 @@ PRIMITIVE vec best_candidates(const vec weights[TAP_PAIRS], const staged *costs,
 }
 
 /* Gives each pixel's candidate, row after row. */
-static void find_winners(uint16_t *winners, const bm_level *level, int x, int y,
+static void find_winners(uint16_t *winners, const bm_motion_level *level, int x, int y,
                          const bm_vector *candidates, int count)
 {
-    const bm_area area = {x - BM_CELL_APRON, y - BM_CELL_APRON, SIDE, SIDE};
-    staged luma, costs[BM_MOST_CANDIDATES];
+    const bm_area area = {x - BM_FLOW_CELL_APRON, y - BM_FLOW_CELL_APRON, SIDE, SIDE};
+    staged luma, costs[BM_MOST_CELL_CANDIDATES];
     for (int row = 0; row < SIDE; row += VEC_GROUPS)
         store(luma.bytes + row * SIDE,
               load_groups(pixel_at(&level->luma[0], area.x, area.y + row), level->luma[0].stride));
     for (int i = 0; i < count; i++)
         stage_costs(&costs[i], level->texture, area, candidates[i]);
-    for (int row = 0; row < BM_CELL; row += VEC_GROUPS) {
+    for (int row = 0; row < BM_FLOW_CELL; row += VEC_GROUPS) {
         vec weights[TAP_PAIRS];
         weigh_taps(weights, &luma, row);
-        store(winners + row * BM_CELL, best_candidates(weights, costs, count, row));
+        store(winners + row * BM_FLOW_CELL, best_candidates(weights, costs, count, row));
     }
 }
 
@@ -112,10 +116,10 @@ PRIMITIVE uint32_t field_word(bm_vector v)
 static void settle_node(uint32_t *to, ptrdiff_t stride, bm_node node, const uint16_t *winners,
                         const bm_vector *candidates, int count)
 {
-    uint32_t words[BM_MOST_CANDIDATES] = {0};
+    uint32_t words[BM_MOST_CELL_CANDIDATES] = {0};
     for (int i = 0; i < count; i++)
         words[i] = field_word(bm_settle_pixel(bm_vector_of(node.x, node.y), candidates[i]));
-    for (int y = 0; y < BM_FLOW_SPACING; y++, to += stride, winners += BM_CELL) {
+    for (int y = 0; y < BM_FLOW_SPACING; y++, to += stride, winners += BM_FLOW_CELL) {
         BM_UNROLL
         for (int x = 0; x < BM_FLOW_SPACING; x++)
             to[x] = words[count > 1 ? winners[x] : 0];
@@ -124,17 +128,19 @@ static void settle_node(uint32_t *to, ptrdiff_t stride, bm_node node, const uint
 
 static void assign_cell(const bm_motion_job *job, const bm_grid *grid, int column, int row)
 {
-    bm_vector candidates[BM_MOST_CANDIDATES];
-    uint16_t winners[BM_CELL * BM_CELL];
-    int count = bm_list_candidates(candidates, grid, column, row);
+    bm_vector candidates[BM_MOST_CELL_CANDIDATES];
+    uint16_t winners[BM_FLOW_CELL * BM_FLOW_CELL];
+    int count = bm_list_cell_candidates(candidates, grid, column, row);
     if (count > 1)
-        find_winners(winners, &job->levels[0], column * BM_CELL, row * BM_CELL, candidates, count);
+        find_winners(winners, &job->levels[0], column * BM_FLOW_CELL, row * BM_FLOW_CELL,
+                     candidates, count);
     for (int i = 0; i < 4; i++) {
         int x = i % 2 * BM_FLOW_SPACING;
         int y = i / 2 * BM_FLOW_SPACING;
-        settle_node(BM_ROW(uint32_t, &job->field, row * BM_CELL + y) + column * BM_CELL + x,
+        settle_node(BM_ROW(uint32_t, &job->field, row * BM_FLOW_CELL + y) + column * BM_FLOW_CELL +
+                        x,
                     job->field.stride / 4, bm_node_at(grid, 2 * column + i % 2, 2 * row + i / 2),
-                    winners + y * BM_CELL + x, candidates, count);
+                    winners + y * BM_FLOW_CELL + x, candidates, count);
     }
 }
 
@@ -144,6 +150,6 @@ void BM_PER_ISA(bm_motion_assign)(const bm_motion_job *job, const bm_motion_step
     for (int row = tile->top; row < tile->bottom; row++)
         for (int column = tile->left; column < tile->right; column++)
             assign_cell(job, &step->from, column, row);
-    bm_pad_rows(&job->field, tile->top * BM_CELL, bm_min(tile->bottom * BM_CELL, job->height),
-                BM_FIELD_PAD, BM_FIELD_PAD);
+    bm_pad_rows(&job->field, tile->top * BM_FLOW_CELL,
+                bm_min(tile->bottom * BM_FLOW_CELL, job->height), BM_FIELD_PAD, BM_FIELD_PAD);
 }

@@ -42,8 +42,8 @@ static tiling tiling_of(const bm_motion_job *job, const bm_motion_step *step)
     case BM_MOTION_REFINE:
     case BM_MOTION_PREDICT: return bands(job->whole.columns, job->whole.rows, TILE_CELLS);
     case BM_MOTION_ASSIGN:
-        return bands(bm_divide_up(job->width, BM_CELL), bm_divide_up(job->height, BM_CELL),
-                     TILE_CELLS);
+        return bands(bm_divide_up(job->width, BM_FLOW_CELL),
+                     bm_divide_up(job->height, BM_FLOW_CELL), TILE_CELLS);
     default: return bands(luma->width, luma->height, TILE_PIXELS);
     }
 }

@@ -1,13 +1,13 @@
-/* The stages that visit each block a few times: fast search, finishing and prediction. */
+/* FAST_SEARCH: block_rules.h makes the decisions, and window.h measures the costs. */
 #include "motion/cpu/window.h"
 
-#define BM_WALK PRIMITIVE
+#define BM_MEASURING PRIMITIVE
 #include "motion/block_rules.h"
 
 void BM_PER_ISA(bm_motion_fast_search)(const bm_motion_job *job, const bm_motion_step *step,
                                        const bm_motion_tile *tile)
 {
-    const bool light_has_changed = bm_light_has_changed(&step->from);
+    const bool exposure_has_changed = bm_exposure_has_changed(&step->from);
     bm_window window;
     clear_window(&window);
     for (int row = tile->top; row < tile->bottom; row++) {
@@ -15,7 +15,7 @@ void BM_PER_ISA(bm_motion_fast_search)(const bm_motion_job *job, const bm_motion
         for (int column = tile->left; column < tile->right; column++) {
             open_window(&window, job->features, bm_block_area(job, column, row), job->cost);
             fetch_next_row(&window, column);
-            nodes[column] = bm_search_block(job, step, &window, window.area, light_has_changed);
+            nodes[column] = bm_search_block(job, step, &window, window.area, exposure_has_changed);
         }
     }
 }

@@ -1,4 +1,8 @@
-/* The caller's dense flow. */
+/* FLOW: bm_flow_sample, the median of 3x3 taps plus the mean offset of the 16 taps that agree with
+ * it.
+ *
+ * Lanes are 16 bits, x and y in turn. The offsets sum to at most 16 * 16, and the median is scaled
+ * only as the lanes widen to 32 bits. */
 #include "motion/cpu/stages.h"
 #include "motion/flow_rules.h"
 

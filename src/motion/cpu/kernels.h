@@ -1,4 +1,4 @@
-/* The motion kernels: one for each stage of motion_job.h. */
+/* The motion kernels: one for each stage of motion/job.h. */
 #ifndef BM_MOTION_CPU_KERNELS_H
 #define BM_MOTION_CPU_KERNELS_H
 

@@ -1,8 +1,9 @@
-/* Lower bounds on a block's cost, from the sums of its square cells.
+/* Successive elimination: lower bounds on a block's cost, from the sums of its square cells.
  *
- * If a cell of n pixels sums to d more in A than in B, its SAD is at least |d| and its SSD at
- * least d * d / n. A word holds the sums of two cells, one above the other, so that a vector of
- * words bounds as many candidates in a row. */
+ * If a cell of n pixels sums to d more in A than in B, its SAD is at least |d| and its SSD at least
+ * d * d / n. A word holds the sums of two cells, one above the other, so that a vector of words
+ * bounds as many candidates in a row. A sum is at most 64 * 255, so d fits 16 signed bits; a total
+ * that might not saturates, and is still a lower bound. */
 #ifndef BM_MOTION_CPU_LOWER_BOUNDS_H
 #define BM_MOTION_CPU_LOWER_BOUNDS_H
 

@@ -1,4 +1,5 @@
-/* x */
+/* LUMA: (sample - floor) >> shift, which the depth keeps within a byte. Lanes are 16 bits, a sample
+ * each, and pack into bytes. */
 #include "motion/cpu/stages.h"
 
 static void narrow_row(uint8_t *to, const uint16_t *from, int width, bm_depth depth)
@@ -15,7 +16,7 @@ static void narrow_row(uint8_t *to, const uint16_t *from, int width, bm_depth de
 void BM_PER_ISA(bm_motion_luma)(const bm_motion_job *job, const bm_motion_step *step,
                                 const bm_motion_tile *tile)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     for (int frame = 0; frame < 2; frame++) {
         const bmatch_plane *from = &job->frames[frame];
         const bmatch_plane *to = &level->luma[frame];

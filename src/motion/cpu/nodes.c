@@ -1,4 +1,8 @@
-/* Matching the nodes of a grid: windows of 8x8 texture words. */
+/* NODES: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
+ * node_rules.h makes the decisions.
+ *
+ * A row of the window is 32 bytes, and A's stay in registers. Bytes are under 128, so their
+ * differences are signed bytes, and sums of 256 products fit their 32-bit lanes. */
 #include "motion/cpu/stages.h"
 #include "motion/lucas_kanade.h"
 
@@ -11,7 +15,7 @@ enum {
 
 typedef struct bm_window {
     vec bytes[NODE_VECTORS];
-    const bm_level *level;
+    const bm_motion_level *level;
     bm_area area, view;
     const uint8_t *a, *b; /* the top left of the area in each texture */
     ptrdiff_t stride;
@@ -65,7 +69,7 @@ PRIMITIVE uint32_t bm_window_cost(const bm_window *window, bm_vector v)
     return total_32(sum);
 }
 
-PRIMITIVE bm_slope bm_window_slope(const bm_window *window, bm_vector v)
+PRIMITIVE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vector v)
 {
     const ptrdiff_t stride = window->stride;
     const bm_vector eighths = bm_eighths(v);
@@ -86,8 +90,8 @@ PRIMITIVE bm_slope bm_window_slope(const bm_window *window, bm_vector v)
         xt = dp4a_differences(window->bytes[i], b, right, left, xt);
         yt = dp4a_differences(window->bytes[i], b, down, up, yt);
     }
-    return (bm_slope){(int)total_32(xx), (int)total_32(xy), (int)total_32(yy), (int)total_32(xt),
-                      (int)total_32(yt)};
+    return (bm_gradient_sums){(int)total_32(xx), (int)total_32(xy), (int)total_32(yy),
+                              (int)total_32(xt), (int)total_32(yt)};
 }
 
 PRIMITIVE vec sum_luma(const bmatch_plane *luma, int x, int y)
@@ -109,10 +113,10 @@ PRIMITIVE int bm_window_brightness(const bm_window *window, bm_vector v)
         sub_32(sum_luma(&luma[1], at.x, at.y), sum_luma(&luma[0], window->area.x, window->area.y)));
 }
 
-#define BM_WALK PRIMITIVE
+#define BM_MEASURING PRIMITIVE
 #include "motion/node_rules.h"
 
-PRIMITIVE void open_window(bm_window *window, const bm_level *level, bm_area area)
+PRIMITIVE void open_window(bm_window *window, const bm_motion_level *level, bm_area area)
 {
     const bmatch_plane *frames = level->texture;
     window->level = level;
@@ -131,14 +135,14 @@ void BM_PER_ISA(bm_motion_nodes)(const bm_motion_job *job, const bm_motion_step 
 {
     const bm_motion_step own = *step; /* a copy, which the stores below cannot be aliasing */
     bm_window window;
-    bm_hints hints;
+    bm_node_start start;
     for (int row = tile->top; row < tile->bottom; row++) {
         bm_node *nodes = own.to.nodes + (ptrdiff_t)row * own.to.columns;
         for (int column = tile->left; column < tile->right; column++) {
             if (column == tile->left || !(column & own.from_coarser))
-                bm_take_hints(&hints, job, &own, column, row);
+                bm_prepare_node(&start, job, &own, column, row);
             open_window(&window, &job->levels[own.level], bm_node_area(&own.to, column, row));
-            nodes[column] = bm_search_node(job, &own, &window, &hints, column, row);
+            nodes[column] = bm_search_node(job, &own, &window, &start, column, row);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* x */
+/* PREDICT: B(p + v) by the block's vector, bilinearly. Lanes are bytes, a pixel each, and widen to
+ * 16 bits for the weights, which add up to 64. Deep frames go pixel by pixel. */
 #include "motion/cpu/stages.h"
 
 /* Each vector may spill into the next block, which is written later. */

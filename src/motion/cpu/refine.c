@@ -1,7 +1,7 @@
-/* x */
+/* REFINE: block_rules.h makes the decisions, and window.h measures the costs. */
 #include "motion/cpu/window.h"
 
-#define BM_WALK PRIMITIVE
+#define BM_MEASURING PRIMITIVE
 #include "motion/block_rules.h"
 
 void BM_PER_ISA(bm_motion_refine)(const bm_motion_job *job, const bm_motion_step *step,
@@ -14,11 +14,11 @@ void BM_PER_ISA(bm_motion_refine)(const bm_motion_job *job, const bm_motion_step
             bm_area area = bm_block_area(job, column, row);
             open_window(&window, job->features, area, job->cost);
             fetch_next_row(&window, column);
-            bm_walk walk = bm_refine_block(job, &window, column, row);
+            bm_local_search search = bm_refine_block(job, &window, column, row);
             if (job->prefilter != BM_LUMA)
                 open_window(&window, job->levels[step->level].luma, area, job->cost);
-            bm_block block = bm_rate_block(walk.best, area, bm_window_sums(&window, walk.best));
-            bm_write_block(job, column, row, block, walk.cost);
+            bm_block block = bm_rate_block(search.best, area, bm_window_sums(&window, search.best));
+            bm_write_block(job, column, row, block, search.cost);
         }
     }
 }

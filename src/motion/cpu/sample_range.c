@@ -1,4 +1,5 @@
-/* x */
+/* SAMPLE_RANGE: the least and the greatest sample. Lanes are 16 bits, a sample each, and only
+ * compare. */
 #include "motion/cpu/stages.h"
 
 void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane *plane, bm_range *range)

@@ -1,4 +1,6 @@
-/* x */
+/* SOBEL: clamp((1 2 1) down the column to the right, less that to the left, -31, 31) + 31.
+ *
+ * Lanes are 16 bits, a pixel each. A gradient is at most 4 * 255 in size. */
 #include "motion/cpu/stages.h"
 
 PRIMITIVE vec difference_across(const uint8_t *from)
@@ -18,7 +20,7 @@ PRIMITIVE vec gradient_16(const uint8_t *from, ptrdiff_t stride)
 void BM_PER_ISA(bm_motion_sobel)(const bm_motion_job *job, const bm_motion_step *step,
                                  const bm_motion_tile *tile)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     for (int frame = 0; frame < 2; frame++) {
         const bmatch_plane luma = level->luma[frame];
         const bmatch_plane to = job->features[frame];

@@ -39,8 +39,8 @@ bm_motion_summary bm_summarise_motion(const bm_motion_job *job)
         summary.verdicts[blocks[i].verdict]++;
         summary.squared_error += blocks[i].squared_error;
     }
-    const uint32_t voters = bm_voters(&summary);
-    summary.median.x = median((sample){blocks, count, voters, false}, summary.verdicts[voters]);
-    summary.median.y = median((sample){blocks, count, voters, true}, summary.verdicts[voters]);
+    const uint32_t deciding = bm_deciding_verdict(&summary);
+    summary.median.x = median((sample){blocks, count, deciding, false}, summary.verdicts[deciding]);
+    summary.median.y = median((sample){blocks, count, deciding, true}, summary.verdicts[deciding]);
     return summary;
 }

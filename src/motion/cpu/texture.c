@@ -1,4 +1,7 @@
-/* The planes that motion is matched on: luma, its pyramid, and the prefilters. */
+/* TEXTURE: byte = (clamp(I(p + tap) - I(p), -10, 10) + 10) * 4, at most 80.
+ *
+ * Lanes are bytes, a pixel each, in a vector per tap; saturating subtractions stand for the signed
+ * difference. Zipping then puts a pixel's four bytes into one word. */
 #include "motion/cpu/stages.h"
 
 PRIMITIVE vec texture_bytes(const uint8_t *own, ptrdiff_t stride, int byte)
@@ -42,7 +45,7 @@ static void texture_row(uint32_t *to, const uint8_t *from, ptrdiff_t stride, int
 void BM_PER_ISA(bm_motion_texture)(const bm_motion_job *job, const bm_motion_step *step,
                                    const bm_motion_tile *tile)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     for (int frame = 0; frame < 2; frame++) {
         const bmatch_plane *from = &level->luma[frame];
         const bmatch_plane *to = &level->texture[frame];

@@ -1,6 +1,12 @@
-/* A block of A, staged for matching against any position of B. It is cut into strips 16 bytes
- * wide, and a vector holds a row of a strip from each of VEC_GROUPS bands. So the row below is
- * in the next vector, and interpolation loads it only once. */
+/* A block's cost: the sum of |A(p) - B(p + v)| or of its square, with B interpolated bilinearly.
+ *
+ * The block of A is staged in strips 16 bytes wide, and a vector holds a row of a strip from each
+ * of VEC_GROUPS bands:
+ *
+ *     vector y  | row y | row y + band | row y + 2 band | row y + 3 band |
+ *
+ * So the row below is in the next vector, and interpolation loads it only once. Sums have 32 bits,
+ * and no block costs 2^28. */
 #ifndef BM_MOTION_CPU_WINDOW_H
 #define BM_MOTION_CPU_WINDOW_H
 
@@ -130,36 +136,37 @@ PRIMITIVE uint32_t bm_window_cost(const bm_window *window, bm_vector v)
     return is_direct(window, v) ? total_32(direct_sad(window, v, 0, 0)) : cost_anywhere(window, v);
 }
 
-PRIMITIVE bm_cross bm_window_cross(const bm_window *window, bm_vector v)
+PRIMITIVE bm_diamond bm_window_diamond(const bm_window *window, bm_vector v)
 {
     if (!is_direct(window, v))
-        return (bm_cross){cost_anywhere(window, bm_vector_of(v.x - BM_PIXEL, v.y)),
-                          cost_anywhere(window, bm_vector_of(v.x + BM_PIXEL, v.y)),
-                          cost_anywhere(window, bm_vector_of(v.x, v.y - BM_PIXEL)),
-                          cost_anywhere(window, bm_vector_of(v.x, v.y + BM_PIXEL))};
+        return (bm_diamond){cost_anywhere(window, bm_vector_of(v.x - BM_PIXEL, v.y)),
+                            cost_anywhere(window, bm_vector_of(v.x + BM_PIXEL, v.y)),
+                            cost_anywhere(window, bm_vector_of(v.x, v.y - BM_PIXEL)),
+                            cost_anywhere(window, bm_vector_of(v.x, v.y + BM_PIXEL))};
     /* The SAD of 256 bytes fits 16 bits, so two are totalled at once. */
     uint32_t across =
         total_32(or_bits(direct_sad(window, v, -1, 0), shl_32(direct_sad(window, v, 1, 0), 16)));
     uint32_t along =
         total_32(or_bits(direct_sad(window, v, 0, -1), shl_32(direct_sad(window, v, 0, 1), 16)));
-    return (bm_cross){across & UINT16_MAX, across >> 16, along & UINT16_MAX, along >> 16};
+    return (bm_diamond){across & UINT16_MAX, across >> 16, along & UINT16_MAX, along >> 16};
 }
 
-PRIMITIVE vec relight_16(vec luma, bm_light light)
+PRIMITIVE vec compensate_16(vec luma, bm_exposure exposure)
 {
-    vec scaled = add_16(mul_16(luma, splat_16(light.gain)), splat_16(BM_UNIT_GAIN / 2));
-    return add_16(shr_u16(scaled, BM_GAIN_BITS), splat_16(light.offset));
+    vec scaled = add_16(mul_16(luma, splat_16(exposure.gain)), splat_16(BM_UNIT_GAIN / 2));
+    return add_16(shr_u16(scaled, BM_GAIN_BITS), splat_16(exposure.offset));
 }
 
-PRIMITIVE void bm_window_relight(bm_window *window, bm_light light)
+PRIMITIVE void bm_window_compensate(bm_window *window, bm_exposure exposure)
 {
     const strips s =
         strips_at(window->a, window->area.x, window->area.y, window->shape, window->pixel_size);
     EACH_VECTOR(s)
     {
         vec a = load_strip(s, byte, line);
-        if (!bm_is_same_light(light))
-            a = pack_u8(relight_16(widen_low_u8(a), light), relight_16(widen_high_u8(a), light));
+        if (!bm_is_same_exposure(exposure))
+            a = pack_u8(compensate_16(widen_low_u8(a), exposure),
+                        compensate_16(widen_high_u8(a), exposure));
         window->bytes[index] = and_bits(a, window->masks[index]);
     }
 }
@@ -237,7 +244,7 @@ PRIMITIVE void open_window(bm_window *window, const bmatch_plane frames[2], bm_a
         adapt_window(window, frames, area, cost);
     window->area = area;
     if (window->cost != sad_16) {
-        bm_window_relight(window, bm_same_light());
+        bm_window_compensate(window, bm_same_exposure());
         return;
     }
     window->in_b = BM_ROW(const uint8_t, &frames[1], area.y) + area.x;

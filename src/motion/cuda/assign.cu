@@ -1,11 +1,14 @@
-/* The stages ASSIGN, with a thread block for each cell, and FLOW. Both have a thread per pixel. */
+/* ASSIGN: score(p, v) = the sum over 25 taps q of weight(p, q) * min(SAD of q's texture word, 80).
+ *
+ * A thread block takes a cell, and a thread a pixel. Costs are staged as bytes, and scores are
+ * ints. */
 #include "motion/cuda/launch.h"
 #include "motion/cuda/samples.h"
 #include "motion/flow_rules.h"
 
 enum {
-    THREADS = BM_CELL * BM_CELL,
-    SIDE = BM_CELL + 2 * BM_CELL_APRON,
+    THREADS = BM_FLOW_CELL * BM_FLOW_CELL,
+    SIDE = BM_FLOW_CELL + 2 * BM_FLOW_CELL_APRON,
     THREAD_WORDS = SIDE * SIDE / THREADS
 };
 
@@ -26,10 +29,12 @@ template <typename VALUE> BM_DEVICE void stage(staged_bytes &to, VALUE value)
 
 BM_DEVICE int staged_at(const staged_bytes &staged, bm_vector offset)
 {
-    return staged[BM_CELL_APRON + thread_y() + offset.y][BM_CELL_APRON + thread_x() + offset.x];
+    return staged[BM_FLOW_CELL_APRON + thread_y() + offset.y]
+                 [BM_FLOW_CELL_APRON + thread_x() + offset.x];
 }
 
-BM_DEVICE void stage_costs(staged_bytes &to, const bm_level &level, bm_area area, bm_vector v)
+BM_DEVICE void stage_costs(staged_bytes &to, const bm_motion_level &level, bm_area area,
+                           bm_vector v)
 {
     const bm_position at = bm_displace(&level.texture[1], area, v);
     stage(to, [&](int x, int y) {
@@ -39,17 +44,17 @@ BM_DEVICE void stage_costs(staged_bytes &to, const bm_level &level, bm_area area
     });
 }
 
-BM_SHARING int find_winner(const bm_level &level, const bm_vector *candidates, int count)
+BM_SHARING int find_winner(const bm_motion_level &level, const bm_vector *candidates, int count)
 {
     BM_BLOCK_SHARED staged_bytes staged;
-    const bm_area area = {block_x() * BM_CELL - BM_CELL_APRON, block_y() * BM_CELL - BM_CELL_APRON,
-                          SIDE, SIDE};
+    const bm_area area = {block_x() * BM_FLOW_CELL - BM_FLOW_CELL_APRON,
+                          block_y() * BM_FLOW_CELL - BM_FLOW_CELL_APRON, SIDE, SIDE};
     stage(staged, [&](int x, int y) {
         return BM_ROW(const uint8_t, &level.luma[0], area.y + y)[area.x + x];
     });
-    int weights[BM_TAPS];
+    int weights[BM_SUPPORT_TAPS];
     BM_UNROLL
-    for (int tap = 0; tap < BM_TAPS; tap++)
+    for (int tap = 0; tap < BM_SUPPORT_TAPS; tap++)
         weights[tap] =
             bm_tap_weight(staged_at(staged, {0, 0}), staged_at(staged, bm_tap_offset(tap)));
 
@@ -58,20 +63,20 @@ BM_SHARING int find_winner(const bm_level &level, const bm_vector *candidates, i
         stage_costs(staged, level, area, candidates[i]);
         int score = 0;
         BM_UNROLL
-        for (int tap = 0; tap < BM_TAPS; tap++)
+        for (int tap = 0; tap < BM_SUPPORT_TAPS; tap++)
             score += weights[tap] * staged_at(staged, bm_tap_offset(tap));
-        least = bm_min(least, score * BM_MOST_CANDIDATES + i);
+        least = bm_min(least, score * BM_MOST_CELL_CANDIDATES + i);
     }
-    return least % BM_MOST_CANDIDATES;
+    return least % BM_MOST_CELL_CANDIDATES;
 }
 
 BM_KERNEL(motion_assign, THREADS, bm_gpu_step, given)
 {
-    BM_BLOCK_SHARED bm_vector candidates[BM_MOST_CANDIDATES];
+    BM_BLOCK_SHARED bm_vector candidates[BM_MOST_CELL_CANDIDATES];
     BM_BLOCK_SHARED int count;
     const bm_grid *nodes = &given.step.from;
     if (thread_in_block() == 0)
-        count = bm_list_candidates(candidates, nodes, block_x(), block_y());
+        count = bm_list_cell_candidates(candidates, nodes, block_x(), block_y());
     sync_block();
     const int winner = count > 1 ? find_winner(given.job.levels[0], candidates, count) : 0;
     const bm_node own = bm_node_at(nodes, grid_x() / BM_FLOW_SPACING, grid_y() / BM_FLOW_SPACING);

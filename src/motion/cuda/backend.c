@@ -42,7 +42,7 @@ static bm_launch per_pixel(const char *kernel, int columns, int rows)
 }
 
 /* For both frames of a level, padding included, with a thread for each `run` pixels. */
-static bm_launch per_run(const char *kernel, const bm_level *level, int pad, int run)
+static bm_launch per_run(const char *kernel, const bm_motion_level *level, int pad, int run)
 {
     int columns = bm_divide_up(pad, run) + bm_divide_up(level->luma[0].width + pad, run);
     bm_launch launch = per_pixel(kernel, columns, level->luma[0].height + 2 * pad);
@@ -61,16 +61,17 @@ static bm_launch per_window(const char *kernel, const bm_grid *grid)
 
 static bm_launch per_cell(const bm_motion_job *job)
 {
-    return (bm_launch){"motion_assign",
-                       "motion_assign",
-                       {bm_divide_up(job->width, BM_CELL), bm_divide_up(job->height, BM_CELL)},
-                       {BM_CELL, BM_CELL},
-                       0};
+    return (bm_launch){
+        "motion_assign",
+        "motion_assign",
+        {bm_divide_up(job->width, BM_FLOW_CELL), bm_divide_up(job->height, BM_FLOW_CELL)},
+        {BM_FLOW_CELL, BM_FLOW_CELL},
+        0};
 }
 
 static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
 {
-    const bm_level *level = &job->levels[step->level];
+    const bm_motion_level *level = &job->levels[step->level];
     switch (step->stage) {
     case BM_MOTION_LUMA: return per_run("motion_luma", level, level->luma_pad, BM_LUMA_RUN);
     case BM_MOTION_PYRAMID: return per_run("motion_pyramid", level, level->luma_pad, BM_FILTER_RUN);

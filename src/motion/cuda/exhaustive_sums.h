@@ -1,13 +1,16 @@
-/* The inner loop of the exhaustive search. A thread sums a run of candidates: one dx, and DEPTH
- * values of dy. With a column of A's words in registers, each word of B that it loads serves them
- * all. */
+/* The inner loop of the exhaustive search: sum(dy) += |a - b|, or its square, four pixels a word.
+ *
+ * A thread sums a run of candidates: one dx, and DEPTH values of dy. With a column of A's words in
+ * registers, each word of B that it loads serves them all. No block costs 2^28, so a 32-bit sum has
+ * room for TIE_BITS below it. */
 #ifndef BM_MOTION_CUDA_EXHAUSTIVE_SUMS_H
 #define BM_MOTION_CUDA_EXHAUSTIVE_SUMS_H
 
 #include "gpu/words.h"
 #include "motion/cuda/exhaustive.h"
 
-/* With PRUNED, a run is given up as soon as all of its partial sums exceed `bound`. */
+/* Partial distortion elimination: with PRUNED, a run is given up as soon as all of its partial sums
+ * exceed `bound`. */
 template <typename FORM_, int DEPTH_, bool PRUNED_> struct candidate_run {
     using FORM = FORM_;
     static constexpr int DEPTH = DEPTH_;

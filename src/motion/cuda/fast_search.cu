@@ -1,5 +1,4 @@
-/* The stages FAST_SEARCH and REFINE. A warp takes a block: its lanes share the words of each cost,
- * and all make the same decisions. */
+/* FAST_SEARCH: block_rules.h makes the decisions, and window.h measures the costs. */
 #include "motion/cuda/window.h"
 
 BM_KERNEL(motion_fast_search, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
@@ -8,8 +7,8 @@ BM_KERNEL(motion_fast_search, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
     if (block_column() >= job->whole.columns)
         return;
     bm_window window = open_window(job, job->features);
-    const bool light_has_changed = bm_light_has_changed(&given.step.from);
-    bm_node node = bm_search_block(job, &given.step, &window, window.area, light_has_changed);
+    const bool exposure_has_changed = bm_exposure_has_changed(&given.step.from);
+    bm_node node = bm_search_block(job, &given.step, &window, window.area, exposure_has_changed);
     if (thread_x() == 0)
         job->whole.nodes[(ptrdiff_t)block_y() * job->whole.columns + block_column()] = node;
 }

@@ -1,4 +1,4 @@
-/* x */
+/* FLOW, with a thread for each pixel. */
 #include "gpu/device.h"
 #include "motion/cuda/launch.h"
 #include "motion/flow_rules.h"

@@ -1,4 +1,4 @@
-/* The stage FULL_SEARCH. */
+/* FULL_SEARCH: see exhaustive_search.h. */
 #include "motion/cuda/exhaustive_search.h"
 #include "motion/cuda/launch.h"
 

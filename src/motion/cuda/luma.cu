@@ -1,5 +1,4 @@
-/* The motion stages with a thread for each pixel or run of pixels. Those that fill planes cover
- * the padding too, and take the frame from the grid's z. */
+/* LUMA, with a thread for each run of pixels. */
 #include "motion/cuda/padded.h"
 
 BM_KERNEL(motion_luma, BM_PLANE_THREADS, bm_gpu_step, given)

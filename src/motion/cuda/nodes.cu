@@ -1,5 +1,7 @@
-/* The stage NODES. A warp takes a node: each lane has two of its words, four rows apart, and all
- * make the same decisions. */
+/* NODES: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
+ *
+ * A warp takes a node: each lane has two of its words, four rows apart, and all make the decisions
+ * of node_rules.h. Bytes are under 128, so their differences are signed bytes for dp4a. */
 #include "motion/cuda/launch.h"
 #include "motion/cuda/samples.h"
 #include "motion/lucas_kanade.h"
@@ -7,7 +9,7 @@
 enum { LANE_WORDS = BM_NODE_SIDE * BM_NODE_SIDE / WARP };
 
 struct bm_window {
-    const bm_level *level;
+    const bm_motion_level *level;
     bmatch_plane b;
     bm_area area;
     uint32_t own[LANE_WORDS];
@@ -32,7 +34,7 @@ BM_DEVICE uint32_t bm_window_cost(const bm_window *window, bm_vector v)
 /* a - b as signed bytes, for bytes under 128. */
 BM_DEVICE uint32_t differences(uint32_t a, uint32_t b) { return (a + 0x80808080 - b) ^ 0x80808080; }
 
-BM_DEVICE bm_slope bm_window_slope(const bm_window *window, bm_vector v)
+BM_DEVICE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vector v)
 {
     const bmatch_plane &a = window->level->texture[0];
     const bm_position at = bm_displace(&window->b, window->area, v);
@@ -68,7 +70,7 @@ BM_DEVICE int bm_window_brightness(const bm_window *window, bm_vector v)
     return (int)warp_add((uint32_t)sum);
 }
 
-#define BM_WALK BM_DEVICE
+#define BM_MEASURING BM_DEVICE
 #include "motion/node_rules.h"
 
 BM_KERNEL(motion_nodes, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
@@ -77,15 +79,15 @@ BM_KERNEL(motion_nodes, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
     const int column = block_x() * BM_WINDOW_WARPS + thread_y();
     if (column >= grid->columns)
         return;
-    const bm_level *level = &given.job.levels[given.step.level];
+    const bm_motion_level *level = &given.job.levels[given.step.level];
     bm_window window = {level, level->texture[1], bm_node_area(grid, column, block_y()), {}};
     BM_UNROLL
     for (int i = 0; i < LANE_WORDS; i++)
         window.own[i] =
             texture_at(level->texture[0], window.area.x + lane_x(), window.area.y + lane_y(i));
-    bm_hints hints;
-    bm_take_hints(&hints, &given.job, &given.step, column, block_y());
-    bm_node node = bm_search_node(&given.job, &given.step, &window, &hints, column, block_y());
+    bm_node_start start;
+    bm_prepare_node(&start, &given.job, &given.step, column, block_y());
+    bm_node node = bm_search_node(&given.job, &given.step, &window, &start, column, block_y());
     if (thread_x() == 0)
         grid->nodes[(ptrdiff_t)block_y() * grid->columns + column] = node;
 }

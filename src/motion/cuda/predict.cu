@@ -1,4 +1,4 @@
-/* x */
+/* PREDICT, with a thread for each pixel. */
 #include "gpu/device.h"
 #include "motion/cuda/launch.h"
 #include "motion/rules.h"

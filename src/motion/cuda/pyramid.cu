@@ -1,7 +1,7 @@
-/* x */
+/* PYRAMID, with a thread for each run of pixels. */
 #include "motion/cuda/padded.h"
 
-BM_DEVICE int shrink_pixel(const bmatch_plane &finer, int x, int y)
+BM_DEVICE int halved_pixel(const bmatch_plane &finer, int x, int y)
 {
     int sum = 32;
     BM_UNROLL
@@ -14,11 +14,11 @@ BM_DEVICE int shrink_pixel(const bmatch_plane &finer, int x, int y)
 
 BM_KERNEL(motion_pyramid, BM_PLANE_THREADS, bm_gpu_step, given)
 {
-    const bm_level &level = given.job.levels[given.step.level];
+    const bm_motion_level &level = given.job.levels[given.step.level];
     const bmatch_plane &finer = given.job.levels[given.step.level - 1].luma[block_z()];
     const bmatch_plane &to = level.luma[block_z()];
     const padded_place at = find_place(to, level.luma_pad, BM_FILTER_RUN);
     if (at.inside)
         store_run<BM_FILTER_RUN>(to, at,
-                                 [&](int x) { return shrink_pixel(finer, x, at.source_y); });
+                                 [&](int x) { return halved_pixel(finer, x, at.source_y); });
 }

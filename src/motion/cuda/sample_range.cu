@@ -1,4 +1,4 @@
-/* x */
+/* SAMPLE_RANGE, with a warp for each row. */
 #include "gpu/device.h"
 #include "motion/cuda/launch.h"
 

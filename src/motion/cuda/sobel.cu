@@ -1,4 +1,4 @@
-/* x */
+/* SOBEL, with a thread for each run of pixels. */
 #include "motion/cuda/padded.h"
 
 BM_DEVICE int sobel_pixel(const uint8_t *own, ptrdiff_t stride)

@@ -1,5 +1,5 @@
-/* Makes the bm_motion_summary in one thread block. The host would take as long over it as the GPU
- * takes over the whole search. */
+/* SUMMARY, in one thread block. The host would take as long over it as the GPU takes over the whole
+ * search. */
 #include "gpu/device.h"
 #include "motion/cuda/launch.h"
 #include "motion/rules.h"
@@ -37,7 +37,7 @@ struct median_search {
 };
 
 BM_DEVICE void count_bytes(median_search (&searches)[2], const bm_gpu_summary &given,
-                           uint32_t voters, int shift)
+                           uint32_t deciding, int shift)
 {
     const int found[2] = {searches[0].found, searches[1].found};
     BM_UNROLL_BY(4)
@@ -46,15 +46,15 @@ BM_DEVICE void count_bytes(median_search (&searches)[2], const bm_gpu_summary &g
         BM_UNROLL
         for (int axis = 0; axis < 2; axis++) {
             int key = ((axis ? block.y : block.x) - INT16_MIN) >> shift;
-            if (block.verdict == voters && key / BINS == found[axis])
+            if (block.verdict == deciding && key / BINS == found[axis])
                 atomic_add(&searches[axis].counts[key % BINS], 1);
         }
     }
 }
 
 /* A thread for each bin of both searches; the one whose bin holds the rank takes the step. */
-BM_DEVICE void find_byte(median_search (&searches)[2], const bm_gpu_summary &given, uint32_t voters,
-                         int shift)
+BM_DEVICE void find_byte(median_search (&searches)[2], const bm_gpu_summary &given,
+                         uint32_t deciding, int shift)
 {
     median_search &search = searches[thread_x() / BINS % 2];
     const int bin = thread_x() % BINS;
@@ -62,7 +62,7 @@ BM_DEVICE void find_byte(median_search (&searches)[2], const bm_gpu_summary &giv
     if (has_bin)
         search.counts[bin] = 0;
     sync_block();
-    count_bytes(searches, given, voters, shift);
+    count_bytes(searches, given, deciding, shift);
     sync_block();
     const int count = has_bin ? search.counts[bin] : 0;
     int rank = search.rank;
@@ -84,13 +84,13 @@ BM_KERNEL(motion_summary, BM_SUMMARY_THREADS, bm_gpu_summary, given)
     sync_block();
     tally(&summary, given);
     sync_block();
-    const uint32_t voters = bm_voters(&summary);
+    const uint32_t deciding = bm_deciding_verdict(&summary);
     if (thread_x() < 2) {
         searches[thread_x()].found = 0;
-        searches[thread_x()].rank = (summary.verdicts[voters] - 1) / 2;
+        searches[thread_x()].rank = (summary.verdicts[deciding] - 1) / 2;
     }
-    find_byte(searches, given, voters, 8);
-    find_byte(searches, given, voters, 0);
+    find_byte(searches, given, deciding, 8);
+    find_byte(searches, given, deciding, 0);
     sync_block();
     if (thread_x() == 0) {
         summary.median = {searches[0].found + INT16_MIN, searches[1].found + INT16_MIN};

@@ -1,9 +1,9 @@
-/* x */
+/* TEXTURE, with a thread for each word. */
 #include "motion/cuda/padded.h"
 
 BM_KERNEL(motion_texture, BM_PLANE_THREADS, bm_gpu_step, given)
 {
-    const bm_level &level = given.job.levels[given.step.level];
+    const bm_motion_level &level = given.job.levels[given.step.level];
     const bmatch_plane &luma = level.luma[block_z()];
     const bmatch_plane &to = level.texture[block_z()];
     const padded_place at = find_place(to, level.texture_pad, 1);

@@ -1,4 +1,7 @@
-/* x */
+/* A block's cost: dp4a(vabsdiff4(a, b), 1 or the same differences), over its words.
+ *
+ * A warp takes a block: its lanes share the words of each cost, and all make the same decisions.
+ * Sums have 32 bits, and no block costs 2^28. */
 #ifndef BM_MOTION_CUDA_WINDOW_H
 #define BM_MOTION_CUDA_WINDOW_H
 
@@ -9,7 +12,7 @@ struct bm_window {
     bmatch_plane a, b;
     bm_area area;
     int cost;
-    bm_light light;
+    bm_exposure exposure;
 };
 
 /* Calls visit(A's word, B's word, mask of the bytes inside) for this lane's share of a window. */
@@ -28,12 +31,12 @@ BM_DEVICE void each_word(const bm_window &window, bm_vector v, VISIT visit)
     }
 }
 
-BM_DEVICE uint32_t relight(uint32_t word, bm_light light)
+BM_DEVICE uint32_t compensate(uint32_t word, bm_exposure exposure)
 {
     uint32_t result = 0;
     BM_UNROLL
     for (int shift = 0; shift < 32; shift += 8)
-        result |= (uint32_t)bm_relight(word >> shift & 255, light) << shift;
+        result |= (uint32_t)bm_compensate(word >> shift & 255, exposure) << shift;
     return result;
 }
 
@@ -41,14 +44,14 @@ BM_DEVICE uint32_t bm_window_cost(const bm_window *window, bm_vector v)
 {
     uint32_t sum = 0;
     each_word(*window, v, [&](uint32_t a, uint32_t b, uint32_t mask) {
-        uint32_t own = bm_is_same_light(window->light) ? a : relight(a, window->light);
+        uint32_t own = bm_is_same_exposure(window->exposure) ? a : compensate(a, window->exposure);
         uint32_t differences = vabsdiff4(own, b) & mask;
         sum = dp4a(differences, window->cost == BM_SAD ? 0x01010101 : differences, sum);
     });
     return warp_add(sum);
 }
 
-BM_DEVICE bm_cross bm_window_cross(const bm_window *window, bm_vector v)
+BM_DEVICE bm_diamond bm_window_diamond(const bm_window *window, bm_vector v)
 {
     auto beside = [&](int x, int y) {
         return bm_window_cost(window, {v.x + x * BM_PIXEL, v.y + y * BM_PIXEL});
@@ -56,7 +59,10 @@ BM_DEVICE bm_cross bm_window_cross(const bm_window *window, bm_vector v)
     return {beside(-1, 0), beside(1, 0), beside(0, -1), beside(0, 1)};
 }
 
-BM_DEVICE void bm_window_relight(bm_window *window, bm_light light) { window->light = light; }
+BM_DEVICE void bm_window_compensate(bm_window *window, bm_exposure exposure)
+{
+    window->exposure = exposure;
+}
 
 BM_DEVICE bm_block_sums bm_window_sums(const bm_window *window, bm_vector v)
 {
@@ -74,7 +80,7 @@ BM_DEVICE bm_block_sums bm_window_sums(const bm_window *window, bm_vector v)
             warp_add(sums.squared_predicted), warp_add(sums.squared_error)};
 }
 
-#define BM_WALK BM_DEVICE
+#define BM_MEASURING BM_DEVICE
 #include "motion/block_rules.h"
 
 BM_DEVICE int block_column() { return block_x() * BM_WINDOW_WARPS + thread_y(); }
@@ -82,7 +88,7 @@ BM_DEVICE int block_column() { return block_x() * BM_WINDOW_WARPS + thread_y(); 
 BM_DEVICE bm_window open_window(const bm_motion_job *job, const bmatch_plane (&frames)[2])
 {
     return {frames[0], frames[1], bm_block_area(job, block_column(), block_y()), job->cost,
-            bm_same_light()};
+            bm_same_exposure()};
 }
 
 #endif

@@ -1,4 +1,6 @@
-/* Block motion in floating point, a pixel at a time: slow, obvious, and apart from the kernels. */
+/* The float path for block motion, a pixel at a time and apart from the kernels. It has the
+ * features, the cost of any vector, the full search and its sub-pixel step; not the nodes or the
+ * fast search. */
 #ifndef BM_MOTION_REFERENCE_BACKEND_H
 #define BM_MOTION_REFERENCE_BACKEND_H
 

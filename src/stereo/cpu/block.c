@@ -1,4 +1,12 @@
-/* The block method's window sums: see stereo_block.h. */
+/* BLOCK: sum(x, y, d) = the pixel costs over the window, by running sums:
+ *
+ *     column(x, d) += cost(x, y + r, d) - cost(x, y - r - 1, d)
+ *     sum(x, d)     = sum(x - 1, d) + column(x + r, d) - column(x - r - 1, d)
+ *
+ * Lanes are disparities, the largest first. A lane's bytes are those of the entering and the
+ * leaving row, so one vabsdiff4 serves both. Sums take 16 bits where a whole window's largest is
+ * under 32767 (bm_block_is_wide), else 32: 255^2 pixels of 255^2 are under 2^32. Steps between may
+ * wrap, which cancels. */
 #include "simd/planar.h"
 #include "stereo/cpu/block_winners.h"
 

@@ -1,5 +1,10 @@
-/* The block method's winners, their rivals and their sub-pixel steps. Each step is a short loop
- * over the group's pixels, so that their long chains of dependent instructions overlap. */
+/* The block method's winners: for each pixel the least sum, its smallest disparity, the second best
+ * sum that is not a neighbour's, and the sub-pixel step.
+ *
+ * Lanes are disparities, as block.c leaves them, until a reduction folds several pixels into one
+ * vector. Minima cannot overflow; wide sums have their top bit flipped, to compare as signed. Each
+ * step is a short loop over the group's pixels, so that their chains of dependent instructions
+ * overlap. */
 #include "stereo/cpu/block_winners.h"
 
 typedef struct group {
@@ -14,11 +19,11 @@ typedef union pixel_values {
     uint32_t wide[BM_BLOCK_GROUP];
 } pixel_values;
 
-/* Sums are up to 32767, which also stands for no rival. */
+/* Sums are up to 32767, which also stands for no second best. */
 typedef struct group_winners {
     uint16_t index[BM_BLOCK_GROUP];
     uint16_t rise_below[BM_BLOCK_GROUP], rise_above[BM_BLOCK_GROUP];
-    pixel_values sum, rival; /* narrow in the end */
+    pixel_values sum, second; /* narrow in the end */
 } group_winners;
 
 PRIMITIVE vec lesser(vec a, vec b, bool wide) { return wide ? min_s32(a, b) : min_u16(a, b); }
@@ -125,7 +130,7 @@ PRIMITIVE uint32_t value_of(const void *values, int i, bool wide)
     return wide ? ((const uint32_t *)values)[i] ^ 0x80000000 : ((const uint16_t *)values)[i];
 }
 
-PRIMITIVE void strike_out(void *sums, int lane, bool wide)
+PRIMITIVE void exclude(void *sums, int lane, bool wide)
 {
     if (wide)
         ((int32_t *)sums)[lane] = INT32_MAX;
@@ -133,8 +138,8 @@ PRIMITIVE void strike_out(void *sums, int lane, bool wide)
         ((uint16_t *)sums)[lane] = INT16_MAX;
 }
 
-/* Notes how the sums rise on both sides of each winner, and takes all three out of the running.
- * Past the ends of the range the rise is meaningless, and unused. */
+/* Notes how the sums rise on both sides of each winner, and excludes all three from the search for
+ * the second best. Past the ends of the range the rise is meaningless, and unused. */
 PRIMITIVE void note_winners(const group *group, const pixel_values *indices, group_winners *winners,
                             bool wide)
 {
@@ -150,9 +155,9 @@ PRIMITIVE void note_winners(const group *group, const pixel_values *indices, gro
         winners->index[i] = (uint16_t)index;
         winners->rise_below[i] = (uint16_t)(rise_below >> shift);
         winners->rise_above[i] = (uint16_t)(rise_above >> shift);
-        strike_out(sums, above, wide);
-        strike_out(sums, lane, wide);
-        strike_out(sums, below, wide);
+        exclude(sums, above, wide);
+        exclude(sums, lane, wide);
+        exclude(sums, below, wide);
     }
 }
 
@@ -176,7 +181,7 @@ PRIMITIVE void find_winners(group group, int depth, group_winners *winners, bool
     reduce_pixels(&group, &winners->sum, NULL, wide);
     reduce_pixels(&group, &indices, &winners->sum, wide);
     note_winners(&group, &indices, winners, wide);
-    reduce_pixels(&group, &winners->rival, NULL, wide);
+    reduce_pixels(&group, &winners->second, NULL, wide);
 }
 
 PRIMITIVE vec block_values(const bm_stereo_level *level, const group_winners *winners, int i)
@@ -186,23 +191,23 @@ PRIMITIVE vec block_values(const bm_stereo_level *level, const group_winners *wi
         return shl_16(index, level->matched.fraction_bits);
     vec below = load(winners->rise_below + i);
     vec above = load(winners->rise_above + i);
-    vec skew = sub_16(below, above);
+    vec asymmetry = sub_16(below, above);
     vec slope = max_s16(below, above);
     if (level->settings.cost == BM_SSD) { /* a parabola */
-        skew = shr_s16(skew, 1);
+        asymmetry = shr_s16(asymmetry, 1);
         slope = vavrg2(below, above);
     }
     vec to_last = sub_16(splat_16(bm_range_length(level->matched.range) - 1), index);
-    skew = select_16(equal_16(min_s16(index, to_last), zeros()), zeros(), skew);
-    return refined_values(level, index, skew, max_s16(slope, splat_16(bm_least_slope(level))));
+    asymmetry = select_16(equal_16(min_s16(index, to_last), zeros()), zeros(), asymmetry);
+    return refined_values(level, index, asymmetry, max_s16(slope, splat_16(bm_least_slope(level))));
 }
 
 PRIMITIVE vec block_margins(const group_winners *winners, int i, int shift)
 {
-    vec rival = load(winners->rival.narrow + i);
-    vec lead = sub_16(rival, load(winners->sum.narrow + i));
+    vec second = load(winners->second.narrow + i);
+    vec lead = sub_16(second, load(winners->sum.narrow + i));
     vec margin = max_s16(shr_u16(lead, shift), min_s16(lead, splat_16(1)));
-    return select_16(less_s16(lead, shr_u16(rival, BM_BLOCK_UNIQUENESS_SHIFT)), zeros(), margin);
+    return select_16(less_s16(lead, shr_u16(second, BM_BLOCK_UNIQUENESS_SHIFT)), zeros(), margin);
 }
 
 void pick_block_winners(const bm_stereo_level *level, const bm_block_buffers *buffers, int x, int y,
@@ -219,7 +224,7 @@ void pick_block_winners(const bm_stereo_level *level, const bm_block_buffers *bu
     if (buffers->shape.wide) {
         find_winners(group, depth, &winners, true);
         make_narrow(&winners.sum, buffers->shape.shifts.sum);
-        make_narrow(&winners.rival, buffers->shape.shifts.sum);
+        make_narrow(&winners.second, buffers->shape.shifts.sum);
     } else if (VEC_BYTES > 16 && depth == 256) { /* the usual range gets loops without a branch */
         find_winners(group, 256, &winners, false);
     } else {

@@ -1,5 +1,8 @@
-/* The describing stage: a strip's luma goes into private rows, and all planes are made from them.
- */
+/* DESCRIBE: feature = clamp((gain * (I(p + tap) - I(p)) + 16384) >> 15, -clip, clip) + clip.
+ *
+ * A strip's luma goes into private rows, and all planes are made from them. Lanes are 16 bits, a
+ * pixel each; two vectors pack into one of bytes. The difference saturates to 16 signed bits and
+ * the gain is under 32768, so the product's high half fits; packing and a minimum then clip it. */
 #include "stereo/cpu/stages.h"
 
 /* Pixel by pixel, where a vector would pass the end of the caller's row or must be reversed. */

@@ -1,4 +1,9 @@
-/* Gives every rejected pixel a value from the kept ones around it. */
+/* FILL: a rejected pixel takes min(left, right) if the other view does not see it, and otherwise
+ * the lower median of left, right, above and below, each the nearest kept value.
+ *
+ * The holes of a row are found from a bit per pixel. Then lanes are 16 bits, a pixel each, and only
+ * compare and select. BM_REJECTED is the largest value, so a missing neighbour never wins a
+ * minimum. */
 #include "stereo/cpu/stages.h"
 
 /* Writes `value` from x to end - 1, and possibly further. */

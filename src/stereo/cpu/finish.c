@@ -1,7 +1,9 @@
-/* The filters on the filled map, and its conversion into the caller's planes. */
+/* FINISH: d + the mean of (tap - d) over 3x3 taps, where a tap over one disparity away counts as 0;
+ * then the conversion into the caller's planes.
+ *
+ * Lanes are 16 bits, a pixel each, and widen to floats. The sum is at most 8 * 32 in size. */
 #include "stereo/cpu/taps.h"
 
-/* A tap over one disparity away counts as the pixel itself. */
 PRIMITIVE vec near_mean(three_rows rows, int x, int bits)
 {
     vec taps[TAPS];

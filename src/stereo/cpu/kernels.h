@@ -18,10 +18,10 @@ enum {
 typedef void bm_stereo_kernel(const bm_stereo_level *level, int tile, void *scratch);
 typedef void bm_setup_kernel(bm_survey *survey, int tile, void *scratch);
 
-/* The best two places for a patch. Rivals within two pixels of the best are passed over. */
+/* The best two places for a patch. Places within two pixels of the best are passed over. */
 typedef struct bm_patch_match {
     int x, y;
-    int cost, rival_cost;
+    int cost, second_cost;
 } bm_patch_match;
 
 /* How far a patch of the second view must move to lie on one of the first, to first order. */
@@ -80,7 +80,7 @@ static inline size_t bm_describe_scratch(int width)
 
 static inline size_t bm_probe_scratch(int width, bm_range range)
 {
-    return (size_t)bm_scratch_row(width + bm_range_length(range), 2) * (BM_CELL_HEIGHT + 2);
+    return (size_t)bm_scratch_row(width + bm_range_length(range), 2) * (BM_PROBE_CELL_HEIGHT + 2);
 }
 
 static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }

@@ -64,8 +64,8 @@ static void follow(const bm_survey *survey, int x[2], int y[2], bm_landmark *lan
                               .x = scale * x[0],
                               .y = scale * y[0],
                               .disparity = scale * (x[0] - x[1] - (double)shift.dx),
-                              .drop = scale * (y[1] - y[0] + (double)shift.dy),
-                              .drop_variance = scale * scale * shift.dy_variance};
+                              .dy = scale * (y[1] - y[0] + (double)shift.dy),
+                              .dy_variance = scale * scale * shift.dy_variance};
 }
 
 void bm_setup_landmarks(bm_survey *survey, int tile, void *scratch)
@@ -85,7 +85,7 @@ void bm_setup_landmarks(bm_survey *survey, int tile, void *scratch)
     bm_range xs = {bm_max(x - reach, 0), bm_min(x + reach, last_x)};
     bm_range ys = {bm_max(y - search->rows, 0), bm_min(y + search->rows, last_y)};
     bm_patch_match match = bm_survey_kernels(survey)->find_patch(features, x, y, xs, ys, scratch);
-    if (100 * (match.cost + BM_PATCH_COST_BIAS) < RATIO_PERCENT * match.rival_cost)
+    if (100 * (match.cost + BM_PATCH_COST_BIAS) < RATIO_PERCENT * match.second_cost)
         follow(survey, (int[2]){x + BM_PATCH / 2, match.x + BM_PATCH / 2},
                (int[2]){y + BM_PATCH / 2, match.y + BM_PATCH / 2}, landmark);
 }

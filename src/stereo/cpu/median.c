@@ -1,4 +1,5 @@
-/* x */
+/* MEDIAN: the 3x3 median is the median of the columns' greatest minimum, their median of medians,
+ * and their least maximum. Lanes are 16 bits, a pixel each, and only compare. */
 #include "stereo/cpu/taps.h"
 
 PRIMITIVE vec median_of_taps(const vec taps[TAPS])

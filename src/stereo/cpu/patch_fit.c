@@ -1,6 +1,7 @@
-/* The sub-pixel shift between two patches, by least squares on their gradients.
+/* One Lucas-Kanade step between two patches of equal mean and contrast: the shift s that solves
+ * sum(g g') s = sum(g (a - b)), where g is the mean of their gradients.
  *
- * This set-up step is in float. Its loops are a patch wide and keep a sum per column, so the
+ * This part of the set-up is in float. Its loops are a patch wide and keep a sum per column, so the
  * compiler vectorises them without reordering anything, and every build rounds alike. */
 #include <math.h>
 

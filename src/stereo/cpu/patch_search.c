@@ -1,4 +1,8 @@
-/* Patches. */
+/* The exhaustive search for one 8x8 patch: the least SAD over a rectangle of places.
+ *
+ * Each 8 bytes of a vector hold the same row of the patch, so a load from the other plane tries
+ * every eighth place, and eight loads try all. key = cost << 16 | row; a cost is at most 64 * 255,
+ * which leaves it under 2^30. */
 #include "stereo/cpu/stages.h"
 
 enum { PATCH_ROW_BITS = 16, NEAR_THE_BEST = 2 };

@@ -1,9 +1,16 @@
-/* Cheap exhaustive searches on one feature plane: the probe's cells and the survey's patches. */
+/* PROBE: cost(cell, d) = the SAD of 4x8 bytes of one feature plane; the two least of each parity.
+ *
+ * Two rows are interleaved, so the 8 bytes that vabsdiff4_add_pairs sums are a cell's width:
+ *
+ *     bytes  | a0 b0 a1 b1 a2 b2 a3 b3 | a4 b4 ...     a, b: two rows
+ *     words  | key of cell 0 |  unused | key of cell 1 ...
+ *
+ * key = cost << 15 | index of d, so one signed minimum picks the cheapest, then the smallest d. A
+ * cost is at most 32 * 255, which leaves the key under 2^28. */
 #include "stereo/cpu/stages.h"
 
-enum { ROW_PAIRS = BM_CELL_HEIGHT / 2, VIEW_GROUP = 32 };
+enum { ROW_PAIRS = BM_PROBE_CELL_HEIGHT / 2, VIEW_GROUP = 32 };
 
-/* With two rows interleaved, the 8 bytes that vabsdiff4_add_pairs sums are a cell's width. */
 typedef struct cell_rows {
     uint16_t *pairs[2][ROW_PAIRS]; /* the second view's start range.max pixels to the left */
 } cell_rows;
@@ -21,7 +28,8 @@ static cell_rows stage_cell_rows(const bmatch_plane features[2], bm_range range,
     cell_rows rows;
     for (int view = 0; view < 2; view++) {
         int x = view ? -range.max : 0;
-        int count = bm_round_up(width, BM_CELL_WIDTH) + (view ? bm_range_length(range) - 1 : 0);
+        int count =
+            bm_round_up(width, BM_PROBE_CELL_WIDTH) + (view ? bm_range_length(range) - 1 : 0);
         for (int pair = 0; pair < ROW_PAIRS; pair++) {
             const uint8_t *spans[2];
             for (int i = 0; i < 2; i++)
@@ -67,11 +75,11 @@ static void vote(const cell_rows *rows, bm_range range, bm_range tried, int x, i
         try_disparity(&even, cells, rows, x + range.max - d, index);
 
     int32_t best[LANES_32];
-    int32_t rival[LANES_32];
+    int32_t second[LANES_32];
     store(best, min_s32(even.first, odd.first));
-    store(rival, select_32(less_s32(even.first, odd.first), even.second, odd.second));
-    for (int cell = 0; cell < LANES_16 / BM_CELL_WIDTH; cell++)
-        votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], rival[2 * cell], tried.min);
+    store(second, select_32(less_s32(even.first, odd.first), even.second, odd.second));
+    for (int cell = 0; cell < LANES_16 / BM_PROBE_CELL_WIDTH; cell++)
+        votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], second[2 * cell], tried.min);
 }
 
 /* With `in_view`, each VIEW_GROUP columns try only the disparities that leave some of them inside
@@ -80,7 +88,7 @@ static void probe_row(const bmatch_plane features[2], bm_range range, bool in_vi
                       const bmatch_plane *votes, int row, void *scratch)
 {
     int width = features[0].width;
-    cell_rows rows = stage_cell_rows(features, range, row * BM_CELL_HEIGHT, scratch);
+    cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
     for (int x = 0; x < width; x += LANES_16) {
         bm_range tried = range;
         if (in_view) {
@@ -88,7 +96,7 @@ static void probe_row(const bmatch_plane features[2], bm_range range, bool in_vi
             tried.min = bm_max(range.min, group + 1 - width);
             tried.max = bm_min(range.max, group + VIEW_GROUP - 1);
         }
-        vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_CELL_WIDTH);
+        vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_PROBE_CELL_WIDTH);
     }
 }
 

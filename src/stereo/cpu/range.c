@@ -27,20 +27,21 @@ static evidence match_both_ways(const bm_survey *survey, int phase, int column, 
 {
     bmatch_plane planes[2] = {survey->views[0].features, survey->views[1 + phase].features};
     bm_range xs = {0, planes[0].width - BM_PATCH};
-    int y = bm_min(row * BM_CELL_HEIGHT, planes[0].height - BM_PATCH);
+    int y = bm_min(row * BM_PROBE_CELL_HEIGHT, planes[0].height - BM_PATCH);
     if (xs.max < 0 || y < 0)
         return CLEAR_MATCH;
     evidence weaker = CLEAR_MATCH;
-    int x = bm_clamp(column * BM_CELL_WIDTH - (BM_PATCH - BM_CELL_WIDTH) / 2, 0, xs.max);
+    int x =
+        bm_clamp(column * BM_PROBE_CELL_WIDTH - (BM_PATCH - BM_PROBE_CELL_WIDTH) / 2, 0, xs.max);
     int places[2] = {x, bm_clamp(x - vote, 0, xs.max)};
     for (int from = 0; from < 2; from++) {
         bm_patch_match match =
             bm_survey_kernels(survey)->find_patch((bmatch_plane[2]){planes[from], planes[!from]},
                                                   places[from], y, xs, (bm_range){y, y}, scratch);
         int best = 100 * (match.cost + BM_PATCH_COST_BIAS);
-        if (bm_abs(match.x - places[!from]) > 1 || best > FAIR_RATIO_PERCENT * match.rival_cost)
+        if (bm_abs(match.x - places[!from]) > 1 || best > FAIR_RATIO_PERCENT * match.second_cost)
             return NO_MATCH;
-        weaker = best > CLEAR_RATIO_PERCENT * match.rival_cost ? FAIR_MATCH : weaker;
+        weaker = best > CLEAR_RATIO_PERCENT * match.second_cost ? FAIR_MATCH : weaker;
     }
     return weaker;
 }
@@ -79,7 +80,7 @@ void bm_setup_range(bm_survey *survey, int tile, void *scratch)
                 int disparity = row[x] * scale - phase * scale / 2;
                 bool widens =
                     (row[x] != BM_NO_VOTE) & ((disparity < extent.min) | (disparity > extent.max));
-                if (!widens || bm_seconding_cells(votes, x, y) <= (disparity < extent.min))
+                if (!widens || bm_agreeing_cells(votes, x, y) <= (disparity < extent.min))
                     continue;
                 evidence match = match_both_ways(survey, phase, x, y, row[x], scratch);
                 if (match == CLEAR_MATCH ||

@@ -1,4 +1,5 @@
-/* The four paths of an SGM tile. */
+/* SGM: a tile's labels, then a sweep along the rows and one along the columns. sgm_tile.h has the
+ * layout, and sgm_costs.c, sgm_paths.h and sgm_winners.c the arithmetic. */
 #include "stereo/cpu/sgm_paths.h"
 
 static void finish_costs(const sweep *sweep, int line)

@@ -1,4 +1,9 @@
-/* An SGM tile's window costs, scaled into bytes. */
+/* An SGM tile's window costs: C(p, d) = 9/4 of the window's mean pixel cost, plus the prior's
+ * penalty.
+ *
+ * Lanes are pixels, a byte each, and a feature's four bytes lie in four vectors. A pixel costs at
+ * most 28, so a 3x3 sum fits a byte and its quarter is C. Other windows keep running sums in 16
+ * bits: 4 * 255 * 28 for a column and 255 * 84 for a row both stay under 32768. */
 #include "stereo/cpu/sgm_sweep.h"
 
 /* ---- 3x3, a line at a time ---- */
@@ -77,6 +82,9 @@ void small_window_costs(const sweep *sweep, int line, uint8_t *costs)
 }
 
 /* ---- Any window, a label at a time, by running sums down the columns and along the rows ---- */
+
+static_assert(4 * 255 * BM_PIXEL_COST_CAP <= INT16_MAX && 3 * BM_PIXEL_COST_CAP <= 255,
+              "the sum of a column fits 15 bits, and a byte once it is scaled");
 
 /* One vector's width of pixel costs, from (x, y) down. */
 PRIMITIVE void pixel_cost_column(const bm_tile *tile, int x, int y, int rows, int disparity,

@@ -33,10 +33,10 @@ static void take_votes(const bm_tile *tile, uint8_t *chosen)
 {
     const bmatch_plane *votes = &tile->level->votes;
     int least = tile->level->matched.range.min;
-    int left = bm_max(tile->x - BM_SGM_APRON, 0) / BM_CELL_WIDTH;
-    int top = bm_max(tile->y - BM_SGM_APRON, 0) / BM_CELL_HEIGHT;
-    int right = bm_divide_up(tile->x + tile->width + BM_SGM_APRON, BM_CELL_WIDTH);
-    int bottom = bm_divide_up(tile->y + tile->height + BM_SGM_APRON, BM_CELL_HEIGHT);
+    int left = bm_max(tile->x - BM_SGM_APRON, 0) / BM_PROBE_CELL_WIDTH;
+    int top = bm_max(tile->y - BM_SGM_APRON, 0) / BM_PROBE_CELL_HEIGHT;
+    int right = bm_divide_up(tile->x + tile->width + BM_SGM_APRON, BM_PROBE_CELL_WIDTH);
+    int bottom = bm_divide_up(tile->y + tile->height + BM_SGM_APRON, BM_PROBE_CELL_HEIGHT);
     right = bm_min(right, votes->width);
     bottom = bm_min(bottom, votes->height);
     chosen[-CHOSEN_MARGIN] = 1; /* stands for no vote, so that the common case takes no branch */
@@ -44,7 +44,7 @@ static void take_votes(const bm_tile *tile, uint8_t *chosen)
         const int16_t *row = BM_ROW(int16_t, votes, y);
         for (int x = left; x < right; x++) {
             int label = row[x] == BM_NO_VOTE ? -CHOSEN_MARGIN : row[x] - least;
-            if (!chosen[label] && bm_seconding_cells(votes, x, y) > 0)
+            if (!chosen[label] && bm_agreeing_cells(votes, x, y) > 0)
                 chosen[label] = 1;
         }
     }

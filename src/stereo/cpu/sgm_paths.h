@@ -1,4 +1,14 @@
-/* x */
+/* The path recurrence of semi-global matching, for a line of 64 pixels at once:
+ *
+ *     added(d) = min(L(d), min(L(d-1), L(d+1)) + P1, m + P2) - m,     m = the least L
+ *     L'(d)    = C(d) + added(d)
+ *
+ *     label k      | pixel 0 | pixel 1 | ... | pixel 63 |     a byte each
+ *     label k + 1  | pixel 0 | pixel 1 | ... | pixel 63 |
+ *
+ * So m is a running minimum over whole vectors, and nothing crosses lanes. Bytes never wrap: added
+ * is at most P2, and rules.h asserts that C + P2 + P1 fits. Two paths' `added` fit too; the other
+ * two saturate, as the total is defined to. */
 #ifndef BM_STEREO_CPU_SGM_PATHS_H
 #define BM_STEREO_CPU_SGM_PATHS_H
 
@@ -31,12 +41,11 @@ static path start_path(const sweep *sweep, int line)
     return started;
 }
 
-PRIMITIVE vec jump_penalties(const bm_stereo_settings *settings, vec guide, vec previous_guide)
+PRIMITIVE vec adaptive_p2(const bm_stereo_settings *settings, vec guide, vec previous_guide)
 {
-    vec edge = min_u8(abs_s8(sub_8(guide, previous_guide)), splat_8(255 / BM_JUMP_RELIEF));
-    vec relief = mul_16(edge, splat_16(BM_JUMP_RELIEF));
-    return max_u8(subs_u8(splat_8(settings->jump_penalty), relief),
-                  splat_8(settings->least_jump_penalty));
+    vec edge = min_u8(abs_s8(sub_8(guide, previous_guide)), splat_8(255 / BM_P2_RELIEF));
+    vec relief = mul_16(edge, splat_16(BM_P2_RELIEF));
+    return max_u8(subs_u8(splat_8(settings->p2), relief), splat_8(settings->least_p2));
 }
 
 /* Vectors of a line that share a loop over the labels; more would not stay in registers. */
@@ -45,7 +54,7 @@ enum { STEP_VECS = LINE_VECS < 2 ? LINE_VECS : 2 };
 typedef struct step {
     uint8_t *path, *added;
     const uint8_t *costs;
-    vec step_penalty, least[STEP_VECS], after_jump[STEP_VECS], new_least[STEP_VECS];
+    vec p1, least[STEP_VECS], after_jump[STEP_VECS], new_least[STEP_VECS];
 } step;
 
 /* The label at byte `at`, from the path's last costs for it and for the better of its neighbours.
@@ -53,7 +62,7 @@ typedef struct step {
 PRIMITIVE void step_label(step *step, int v, ptrdiff_t at, vec own, vec neighbour, enum use use)
 {
     at += v * VEC_BYTES;
-    vec best = min_u8(min_u8(own, step->after_jump[v]), add_8(neighbour, step->step_penalty));
+    vec best = min_u8(min_u8(own, step->after_jump[v]), add_8(neighbour, step->p1));
     vec added = sub_8(best, step->least[v]);
     vec cost = add_8(added, load(step->costs + at));
     step->new_least[v] = min_u8(step->new_least[v], cost);
@@ -108,13 +117,13 @@ PRIMITIVE void step_line(path *path, int line, int direction, enum use use)
         step.path = tile->path + lane;
         step.added = tile->added[sweep->axis] + inner * tile->volume_step + lane;
         step.costs = tile->costs[sweep->axis] + line * tile->volume_step + lane;
-        step.step_penalty = splat_8(settings->step_penalty[sweep->axis]);
+        step.p1 = splat_8(settings->p1[sweep->axis]);
         BM_UNROLL
         for (int v = 0; v < STEP_VECS; v++) {
             int at = lane + v * VEC_BYTES;
             step.least[v] = least[v];
             step.after_jump[v] =
-                add_8(least[v], jump_penalties(settings, load(guide + at), load(previous + at)));
+                add_8(least[v], adaptive_p2(settings, load(guide + at), load(previous + at)));
             step.new_least[v] = splat_8(255);
         }
         step_runs(&step, tile->run_ends, tile->run_count, use);

@@ -1,4 +1,4 @@
-/* The parts of the SGM kernel: see stereo_tile.h. */
+/* The parts of the SGM kernel: see sgm_tile.h. */
 #ifndef BM_STEREO_CPU_SGM_SWEEP_H
 #define BM_STEREO_CPU_SGM_SWEEP_H
 
@@ -65,6 +65,10 @@ void prefetch_next_tile(const bm_tile *tile, int row);
 /* Columns become rows. Whole vectors of rows are read, and whole 16s of columns written. */
 void transpose(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from, ptrdiff_t from_stride,
                int rows, int columns);
+
+static_assert(BM_MAX_TEXTURE_DIFFERENCE <= 15 && BM_MAX_SOBEL_DIFFERENCE <= 15 &&
+                  BM_LUMA_SSD_CAP <= 15,
+              "the table of squares has 16 entries");
 
 PRIMITIVE vec pixel_costs(planar a, planar b, int prefilter, int cost)
 {

@@ -1,11 +1,16 @@
-/* The winner among an SGM tile's labels, its rival, and its sub-pixel step. */
+/* Winner takes all: the label of least total = min(C + added, 255), the second best total that is
+ * not a neighbour's, and the sub-pixel step.
+ *
+ * Lanes are pixels, a byte each; one pass over the labels keeps the running best, so the sum
+ * saturates and all else only selects. A label is held as two bytes in two vectors. */
 #include "stereo/cpu/sgm_sweep.h"
 
 enum { NO_NEIGHBOUR = 255 };
+static_assert(BM_MAX_SGM_COST + 1 <= NO_NEIGHBOUR, "no window cost looks like it");
 
 typedef struct winners {
     vec total, label_low, label_high;
-    vec rival;             /* the least total that is not the winner's or a neighbour's */
+    vec second;            /* the least total that is not the winner's or a neighbour's */
     vec below, own, above; /* window costs */
 } winners;
 
@@ -19,8 +24,8 @@ PRIMITIVE void scan_run(winners *best, const bm_tile *tile, int first, int end,
         vec cost = load(costs + (ptrdiff_t)k * BM_LINE);
         vec total = adds_u8(cost, load(added + (ptrdiff_t)k * BM_LINE));
         mask_8 lost = at_most_u8(best->total, total);
-        vec rival = select_8(previous_lost, min_u8(best->rival, total), best->rival);
-        best->rival = select_8(lost, rival, best_before_previous);
+        vec second = select_8(previous_lost, min_u8(best->second, total), best->second);
+        best->second = select_8(lost, second, best_before_previous);
         best_before_previous = best->total;
         best->total = min_u8(best->total, total);
         best->label_low = select_8(lost, best->label_low, splat_32(tile->label_bytes[k]));
@@ -43,7 +48,7 @@ PRIMITIVE winners scan_labels(const bm_tile *tile, const uint8_t *costs, const u
     winners best = {.total = most,
                     .label_low = splat_8(tile->labels[0]),
                     .label_high = splat_8(tile->labels[0] >> 8),
-                    .rival = most,
+                    .second = most,
                     .below = most,
                     .own = load(costs),
                     .above = most};
@@ -66,10 +71,10 @@ PRIMITIVE void write_values(const bm_stereo_level *level, const winners *best, i
     BM_UNROLL
     for (int half = 0; half < 2; half++) {
         vec label = or_bits(widen(best->label_low, half), shl_16(widen(best->label_high, half), 8));
-        vec skew = sub_16(widen(below, half), widen(best->above, half));
+        vec asymmetry = sub_16(widen(below, half), widen(best->above, half));
         store(values + half * LANES_16,
               level->settings.raw ? shl_16(label, level->matched.fraction_bits)
-                                  : refined_values(level, label, skew, widen(slope, half)));
+                                  : refined_values(level, label, asymmetry, widen(slope, half)));
     }
 }
 
@@ -82,10 +87,10 @@ void select_winners(const bm_tile *tile, int row, const uint8_t *costs, const ui
                            ? scan_labels(tile, costs + lane, added + lane, true)
                            : scan_labels(tile, costs + lane, added + lane, false);
         write_values(level, &best, line->values + lane);
-        vec margin = sub_8(best.rival, best.total);
+        vec margin = sub_8(best.second, best.total);
         store(line->costs + lane, best.own);
         store(line->margins + lane,
-              select_8(at_most_u8(shr_u8(best.rival, BM_SGM_UNIQUENESS_SHIFT), margin), margin,
+              select_8(at_most_u8(shr_u8(best.second, BM_SGM_UNIQUENESS_SHIFT), margin), margin,
                        zeros()));
     }
     int y = tile->y + row;

@@ -1,4 +1,8 @@
-/* Speckles. */
+/* SPECKLE: support = how many of 5x5 taps lie within 1.5 pixels of the pixel's own disparity. A
+ * pixel with under BM_LEAST_SUPPORT is rejected; the others get their confidence.
+ *
+ * Lanes are 16 bits, a pixel each, and pack into bytes for the state. A count is at most 25, and
+ * rules.h asserts that the confidence fits. */
 #include "stereo/cpu/stages.h"
 
 enum { SUPPORT_ROWS = 2 * BM_SUPPORT_RADIUS + 1 };

@@ -87,11 +87,11 @@ PRIMITIVE void pair_rows(uint16_t *pairs, const uint8_t *low, const uint8_t *hig
 
 /* The map's values for whole disparities `index` above the least, moved by the sub-pixel step.
  * `slope` is from 1 to 32767. */
-PRIMITIVE vec refined_values(const bm_stereo_level *level, vec index, vec skew, vec slope)
+PRIMITIVE vec refined_values(const bm_stereo_level *level, vec index, vec asymmetry, vec slope)
 {
     int bits = level->matched.fraction_bits;
-    /* Long division for 32 * |skew| / slope, which is under 64 once |skew| is capped. */
-    vec remainder = min_u16(abs_s16(skew), sub_16(add_16(slope, slope), splat_16(1)));
+    /* Long division for 32 * |asymmetry| / slope, which is under 64 once |asymmetry| is capped. */
+    vec remainder = min_u16(abs_s16(asymmetry), sub_16(add_16(slope, slope), splat_16(1)));
     vec quotient = zeros();
     BM_UNROLL
     for (int bit = BM_MAX_FRACTION_BITS; bit >= 0; bit--) {
@@ -103,7 +103,7 @@ PRIMITIVE vec refined_values(const bm_stereo_level *level, vec index, vec skew, 
     vec step = min_s16(vavrg2(quotient, zeros()), splat_16(bm_longest_step(level)));
     step = shr_u16(step, BM_MAX_FRACTION_BITS - bits);
     vec whole = shl_16(index, bits);
-    return select_16(less_s16(skew, zeros()), sub_16(whole, step), add_16(whole, step));
+    return select_16(less_s16(asymmetry, zeros()), sub_16(whole, step), add_16(whole, step));
 }
 
 #endif

@@ -1,4 +1,8 @@
-/* x */
+/* WEIGHTED_MEDIAN: the median of 3x3 taps, with weight = max(8 - |guide(tap) - guide(p)|, 0). A
+ * matched pixel's own tap also weighs a quarter of its margin.
+ *
+ * Lanes are 16 bits, a pixel each. Nothing is sorted: each tap sums the weights of those above it,
+ * which are at most 9 * 8 + 63. */
 #include "stereo/cpu/taps.h"
 
 PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t stride, vec margin)
@@ -6,10 +10,11 @@ PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t 
     vec own = load_u8_as_16(guide);
     BM_UNROLL
     for (int i = 0; i < TAPS; i++) {
-        vec tap = load_u8_as_16(guide + ((i / 3 - 1) * stride + i % 3 - 1) * BM_GUIDED_SPACING);
-        weights[i] = subs_u16(splat_16(BM_GUIDED_WEIGHT), abs_s8(sub_8(tap, own)));
+        vec tap =
+            load_u8_as_16(guide + ((i / 3 - 1) * stride + i % 3 - 1) * BM_WEIGHTED_MEDIAN_SPACING);
+        weights[i] = subs_u16(splat_16(BM_FULL_TAP_WEIGHT), abs_s8(sub_8(tap, own)));
     }
-    weights[CENTRE] = add_16(splat_16(BM_GUIDED_WEIGHT), shr_u16(margin, BM_OWN_WEIGHT_SHIFT));
+    weights[CENTRE] = add_16(splat_16(BM_FULL_TAP_WEIGHT), shr_u16(margin, BM_OWN_WEIGHT_SHIFT));
 }
 
 /* The least tap that has at most half the weight above it. */
@@ -34,9 +39,9 @@ PRIMITIVE vec weighted_median(const vec taps[TAPS], const vec weights[TAPS])
 }
 
 /* Pixels whose taps all lie within one disparity of their own stay as they are. */
-static void guided_row(const bm_stereo_level *level, int y)
+static void filter_row(const bm_stereo_level *level, int y)
 {
-    three_rows rows = rows_around(&level->filled, y, BM_GUIDED_SPACING);
+    three_rows rows = rows_around(&level->filled, y, BM_WEIGHTED_MEDIAN_SPACING);
     const uint8_t *guide = BM_ROW(uint8_t, &level->views[0].guide, y);
     ptrdiff_t stride = level->views[0].guide.stride;
     const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
@@ -46,7 +51,7 @@ static void guided_row(const bm_stereo_level *level, int y)
     int width = level->width;
     for (int x = 0; x < width; x += LANES_16) {
         vec taps[TAPS];
-        load_taps(taps, rows, x, BM_GUIDED_SPACING);
+        load_taps(taps, rows, x, BM_WEIGHTED_MEDIAN_SPACING);
         vec value = taps[CENTRE];
         vec farthest = zeros();
         BM_UNROLL
@@ -69,5 +74,5 @@ void BM_PER_ISA(bm_stereo_weighted_median)(const bm_stereo_level *level, int str
 {
     (void)scratch;
     FOR_STRIP_ROWS (y, strip, level->height)
-        guided_row(level, y);
+        filter_row(level, y);
 }

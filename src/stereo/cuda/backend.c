@@ -110,7 +110,7 @@ static bm_launch probe_launch(const bm_stereo_level *level)
                        "stereo_probe",
                        {bm_divide_up(level->votes.width, BM_PROBE_CELLS), level->votes.height},
                        {BM_PROBE_THREADS},
-                       bm_probe_span(level) * BM_CELL_HEIGHT * (int)sizeof(uint32_t)};
+                       bm_probe_span(level) * BM_PROBE_CELL_HEIGHT * (int)sizeof(uint32_t)};
 }
 
 static bm_launch block_launch(const bm_stereo_level *level)

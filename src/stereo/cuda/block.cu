@@ -1,5 +1,7 @@
-/* BLOCK for any window and prefilter. A lane has a disparity, and keeps the window sums of a row of
- * pixels running down the strip. One sweep over the range finds the winners, a second the rest. */
+/* BLOCK for any window and prefilter: sum(x, y, d) = the pixel costs over the window.
+ *
+ * A lane has a disparity, and keeps the sums of a row of pixels running down the strip, in 32 bits:
+ * 255^2 pixels of 255^2 fit. One sweep over the range finds the winners, a second the rest. */
 #include "stereo/cuda/block_winners.h"
 
 enum { COLUMNS = BM_ANY_WINDOW_COLUMNS, ROWS = BM_ANY_WINDOW_ROWS };
@@ -40,7 +42,7 @@ BM_DEVICE void seek_winner(block_winner &winner, uint32_t sum, int index)
         winner = {(int)first, least, least, least, UINT32_MAX};
 }
 
-BM_DEVICE void seek_rival(block_winner &winner, uint32_t sum, int index)
+BM_DEVICE void seek_second_best(block_winner &winner, uint32_t sum, int index)
 {
     const int offset = index - winner.index;
     if (offset == -1)
@@ -49,10 +51,11 @@ BM_DEVICE void seek_rival(block_winner &winner, uint32_t sum, int index)
         winner.above = sum;
     const uint32_t least = warp_min(bm_abs(offset) > 1 ? sum : UINT32_MAX);
     if (thread_x() == 0)
-        winner.rival = min_u32(winner.rival, least);
+        winner.second = min_u32(winner.second, least);
 }
 
-BM_SHARING void sweep(strip_winners &winners, const bm_stereo_level &level, int index, bool rivals)
+BM_SHARING void sweep(strip_winners &winners, const bm_stereo_level &level, int index,
+                      bool second_best)
 {
     const int window = level.settings.window;
     const int top = block_y() * ROWS;
@@ -69,8 +72,8 @@ BM_SHARING void sweep(strip_winners &winners, const bm_stereo_level &level, int 
             continue;
         BM_UNROLL_BY(4)
         for (int i = 0; i < COLUMNS; i++) {
-            if (rivals)
-                seek_rival(winners[row][i], sums[i][thread_x()] | past_end, index);
+            if (second_best)
+                seek_second_best(winners[row][i], sums[i][thread_x()] | past_end, index);
             else
                 seek_winner(winners[row][i], sums[i][thread_x()] | past_end, index);
         }
@@ -80,9 +83,9 @@ BM_SHARING void sweep(strip_winners &winners, const bm_stereo_level &level, int 
 BM_KERNEL(stereo_block, WARP, bm_stereo_level, level)
 {
     BM_BLOCK_SHARED strip_winners winners;
-    for (int rivals = 0; rivals <= (int)needs_rivals(level); rivals++) {
+    for (int second_best = 0; second_best <= (int)needs_second_best(level); second_best++) {
         for (int first = 0; first < bm_range_length(level.matched.range); first += WARP)
-            sweep(winners, level, first + thread_x(), rivals);
+            sweep(winners, level, first + thread_x(), second_best);
         sync_warp();
     }
     const bm_block_shifts shifts = bm_block_shifts_of(&level.settings);

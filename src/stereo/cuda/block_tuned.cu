@@ -1,6 +1,9 @@
-/* BLOCK for the default window on one feature plane. A column of the window is three words. A warp
- * walks along a row, each lane with four consecutive disparities, so a step brings a lane one new
- * column of the other view for four sums. A longer range takes several chunks. */
+/* BLOCK for window 9 on one feature plane: sum(x, d) = total(x + 4, d) - total(x - 5, d), where a
+ * total runs over the columns' costs along the row.
+ *
+ * A column of the window is three words. A warp walks along a row, each lane with four consecutive
+ * disparities, so a step brings a lane one new column of the other view for four sums. A longer
+ * range takes several chunks. A sum is at most 81 * 255^2, so its key stays under 2^30. */
 #include "stereo/cuda/block_winners.h"
 
 enum {
@@ -18,13 +21,14 @@ static_assert(WINDOW == 9 && STEPS % UNROLLED == 0, "the rings and the columns' 
 /* A key is a sum times CHUNK plus the disparity's index in the chunk. */
 constexpr uint32_t PAST_END = 0x80000000;
 
-enum goal { WINNERS = 1, RIVALS = 2 };
+enum goal { WINNERS = 1, SECOND_BEST = 2 };
 
 struct warp_memory {
     words<4> own[STEPS];
     words<4> other[DEPTH][QUADS]; /* by column modulo DEPTH, so that lanes read side by side */
-    /* By step. `best` holds keys after a search for WINNERS, and indexes for one for RIVALS. */
-    uint32_t best[STEPS], rival[STEPS], around[STEPS][3];
+    /* By step. `best` holds keys after a search for WINNERS, and indexes for one for SECOND_BEST.
+     */
+    uint32_t best[STEPS], second[STEPS], around[STEPS][3];
 };
 
 BM_DEVICE words<4> load_column(const bmatch_plane &features, int x, int y)
@@ -54,7 +58,7 @@ BM_DEVICE void stage_chunk(warp_memory &memory, const bm_stereo_level &level, in
 }
 
 template <int GOAL>
-BM_DEVICE void judge_keys(warp_memory &memory, const uint32_t (&keys)[DEPTH], int step, int first)
+BM_DEVICE void reduce_keys(warp_memory &memory, const uint32_t (&keys)[DEPTH], int step, int first)
 {
     uint32_t best;
     if (GOAL & WINNERS) {
@@ -65,20 +69,20 @@ BM_DEVICE void judge_keys(warp_memory &memory, const uint32_t (&keys)[DEPTH], in
     } else {
         best = memory.best[step] - (uint32_t)first;
     }
-    if (!(GOAL & RIVALS))
+    if (!(GOAL & SECOND_BEST))
         return;
     const uint32_t place = (uint32_t)(DEPTH * thread_x() + 1) - best;
-    uint32_t rival = UINT32_MAX;
+    uint32_t second = UINT32_MAX;
     BM_UNROLL
     for (uint32_t j = 0; j < DEPTH; j++) {
         if (place + j < 3)
             memory.around[step][place + j] = keys[j];
         else
-            rival = min_u32(rival, keys[j]);
+            second = min_u32(second, keys[j]);
     }
-    rival = warp_min(rival);
+    second = warp_min(second);
     if (thread_x() == 0)
-        memory.rival[step] = rival;
+        memory.second[step] = second;
 }
 
 /* A window's sum is the difference of two running totals. */
@@ -113,7 +117,7 @@ template <int COST, int GOAL> BM_DEVICE void walk(warp_memory &memory, int first
                 totals[i][j] = total;
                 keys[j] = (total - totals[(i + UNROLLED - WINDOW) % UNROLLED][j]) * CHUNK + tags[j];
             }
-            judge_keys<GOAL>(memory, keys, start + i, first);
+            reduce_keys<GOAL>(memory, keys, start + i, first);
         }
     }
     sync_warp();
@@ -135,8 +139,8 @@ BM_DEVICE void search(block_winner (&winners)[OWNED], warp_memory &memory,
                 winner.sum = memory.best[step] / CHUNK;
                 winner.index = first + (int)(memory.best[step] % CHUNK);
             }
-            if ((GOAL & RIVALS) && memory.rival[step] < PAST_END)
-                winner.rival = min_u32(winner.rival, memory.rival[step] / CHUNK);
+            if ((GOAL & SECOND_BEST) && memory.second[step] < PAST_END)
+                winner.second = min_u32(winner.second, memory.second[step] / CHUNK);
         }
     }
 }
@@ -145,17 +149,17 @@ template <int COST>
 BM_DEVICE void find_winners(block_winner (&winners)[OWNED], warp_memory &memory,
                             const bm_stereo_level &level)
 {
-    if (needs_rivals(level) && bm_range_length(level.matched.range) <= CHUNK) {
-        search<COST, WINNERS | RIVALS>(winners, memory, level);
+    if (needs_second_best(level) && bm_range_length(level.matched.range) <= CHUNK) {
+        search<COST, WINNERS | SECOND_BEST>(winners, memory, level);
         return;
     }
     search<COST, WINNERS>(winners, memory, level);
-    if (!needs_rivals(level))
+    if (!needs_second_best(level))
         return;
     BM_UNROLL
     for (int i = 0; i < OWNED; i++)
         memory.best[WARM_UP + i * WARP + thread_x()] = (uint32_t)winners[i].index;
-    search<COST, RIVALS>(winners, memory, level);
+    search<COST, SECOND_BEST>(winners, memory, level);
 }
 
 template <int COST> BM_DEVICE void match_row(warp_memory &memory, const bm_stereo_level &level)

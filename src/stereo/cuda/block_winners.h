@@ -8,11 +8,11 @@ struct block_winner {
     int index; /* of the disparity in the range */
     uint32_t sum;
     uint32_t below, above; /* the sums beside it; undefined at the ends of the range */
-    uint32_t rival;        /* the least of the others, or UINT32_MAX */
+    uint32_t second;       /* the least of the others, or UINT32_MAX */
 };
 
 /* Whether anything but the winner's index is used. */
-BM_DEVICE bool needs_rivals(const bm_stereo_level &level)
+BM_DEVICE bool needs_second_best(const bm_stereo_level &level)
 {
     return !level.settings.raw || level.outputs.confidence.data;
 }
@@ -34,14 +34,14 @@ BM_DEVICE void write_block_winner(const bm_stereo_level &level, bm_block_shifts 
                                   int y, const block_winner &winner)
 {
     const int whole = winner.index << level.matched.fraction_bits;
-    if (!needs_rivals(level)) {
+    if (!needs_second_best(level)) {
         pixel<int16_t>(level.matched.values, x, y) = (int16_t)whole;
         return;
     }
     const int sum = (int)min_u32(winner.sum >> shifts.sum, INT16_MAX);
-    const int rival = (int)min_u32(winner.rival >> shifts.sum, INT16_MAX);
-    const int lead = rival - sum;
-    const int margin = lead < rival >> BM_BLOCK_UNIQUENESS_SHIFT
+    const int second = (int)min_u32(winner.second >> shifts.sum, INT16_MAX);
+    const int lead = second - sum;
+    const int margin = lead < second >> BM_BLOCK_UNIQUENESS_SHIFT
                            ? 0
                            : bm_max(lead >> shifts.byte, bm_min(lead, 1));
     write_match(level, x, y, whole + block_step(level, winner), sum >> shifts.byte, margin);

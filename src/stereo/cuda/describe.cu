@@ -1,4 +1,8 @@
-/* DESCRIBE: a block stages the luma of its pixels and of their taps, for the view block_z(). */
+/* DESCRIBE: feature = clamp((gain * (I(p + tap) - I(p)) + 16384) >> 15, -clip, clip) + clip.
+ *
+ * A block stages the luma of its pixels and of their taps, for the view block_z(). A thread makes a
+ * pixel's word, a byte per tap. The difference and the gain have 16 signed bits, so their product
+ * fits. */
 #include "stereo/cuda/pixels.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* x */
+/* FILL, with a block for each row. A bit per pixel leads to a hole's nearest kept neighbours. */
 #include "stereo/cuda/pixels.h"
 
 /* `kept` has a bit for each pixel of the row. */

@@ -1,4 +1,5 @@
-/* GUIDED, MEDIAN and FINISH, with a thread for each pixel. */
+/* FINISH, with a thread for several pixels of a column, so that few atomics count the matched ones.
+ */
 #include "stereo/cuda/taps.h"
 
 BM_DEVICE int near_mean(const bmatch_plane &map, int x, int y, int bits)

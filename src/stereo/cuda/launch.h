@@ -57,7 +57,7 @@ BM_SHARED size_t bm_sgm_block_bytes(const bm_stereo_level *level)
 /* The words in a staged row of the other view. */
 BM_SHARED int bm_probe_span(const bm_stereo_level *level)
 {
-    return BM_PROBE_CELLS * BM_CELL_WIDTH + bm_range_length(level->matched.range);
+    return BM_PROBE_CELLS * BM_PROBE_CELL_WIDTH + bm_range_length(level->matched.range);
 }
 
 #endif

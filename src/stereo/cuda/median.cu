@@ -1,4 +1,5 @@
-/* x */
+/* MEDIAN, with a thread for each pixel: the median of the columns' greatest minimum, their median
+ * of medians, and their least maximum. */
 #include "stereo/cuda/taps.h"
 
 BM_DEVICE void median_filter(const bmatch_plane &to, const bmatch_plane &from, int x, int y)

@@ -35,13 +35,13 @@ BM_DEVICE uint32_t feature_distance(int cost, uint32_t a, uint32_t b)
 }
 
 /* The sub-pixel step, in the units of the level's map. */
-BM_DEVICE int subpixel_step(const bm_stereo_level &level, int skew, int slope)
+BM_DEVICE int subpixel_step(const bm_stereo_level &level, int asymmetry, int slope)
 {
-    uint32_t quotient = ((uint32_t)bm_abs(skew) << BM_MAX_FRACTION_BITS) /
+    uint32_t quotient = ((uint32_t)bm_abs(asymmetry) << BM_MAX_FRACTION_BITS) /
                         (uint32_t)bm_max(slope, bm_least_slope(&level));
     int step = bm_min((int)(quotient + 1) / 2, bm_longest_step(&level)) >>
                (BM_MAX_FRACTION_BITS - level.matched.fraction_bits);
-    return skew < 0 ? -step : step;
+    return asymmetry < 0 ? -step : step;
 }
 
 BM_DEVICE void write_match(const bm_stereo_level &level, int x, int y, int value, int cost,

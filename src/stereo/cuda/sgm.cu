@@ -13,11 +13,11 @@ BM_DEVICE void match_tile(sgm_tile &tile, const bm_stereo_level &level)
     if (tile.groups <= WARP) {
         walk_paths(tile, level);
         sync_block();
-        find_verdicts(tile);
+        find_rankings(tile);
     } else {
         walk_long_paths(tile, level);
         sync_block();
-        find_long_verdicts(tile);
+        find_long_rankings(tile);
     }
     sync_block();
     write_winners(tile, level);

@@ -1,4 +1,8 @@
-/* The window costs of an SGM tile's span. */
+/* The window costs of an SGM tile's span: C(p, d) = 9/4 of the window's mean pixel cost, plus the
+ * prior's penalty.
+ *
+ * A thread holds a column under a group of eight labels, a byte each in two words. A 3x3 sum fits a
+ * byte, so plain additions never carry into the next. Other windows keep an int per label. */
 #ifndef BM_STEREO_CUDA_SGM_COSTS_H
 #define BM_STEREO_CUDA_SGM_COSTS_H
 
@@ -28,8 +32,7 @@ BM_DEVICE cost_column column_at(const sgm_tile &tile, const bm_stereo_level &lev
 BM_DEVICE bool has_plain_costs(const bm_stereo_level &level)
 {
     return level.settings.prefilter == BM_TEXTURE && level.settings.cost == BM_SAD &&
-           8 * BM_STEREO_TEXTURE_CLIP <= BM_PIXEL_COST_CAP && !level.views[0].source.masked &&
-           !level.views[1].source.masked;
+           !level.views[0].source.masked && !level.views[1].source.masked;
 }
 
 BM_DEVICE uint32_t pixel_cost(const bm_stereo_settings &settings, uint32_t own, uint32_t other)
@@ -103,7 +106,6 @@ BM_DEVICE void store_costs(const sgm_tile &tile, int penalty, const label_bytes 
 /* A 3x3 sum fits a byte, and a quarter of it is the cost. A warp goes down a band of a strip, whose
  * first and last lane only serve their neighbours. */
 enum { STRIP = WARP - 2, STRIPS = (SPAN + STRIP - 1) / STRIP };
-static_assert(9 * BM_PIXEL_COST_CAP < 256, "sums are bytes");
 
 template <bool PLAIN>
 BM_DEVICE void sum_band(const sgm_tile &tile, const bm_stereo_level &level, int group, int strip,

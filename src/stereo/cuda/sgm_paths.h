@@ -1,4 +1,13 @@
-/* The four paths across an SGM tile. Each writes what it adds to the costs. */
+/* The path recurrence of semi-global matching. Each path writes its `added`:
+ *
+ *     added(d) = min(L(d), min(L(d-1), L(d+1)) + P1, m + P2) - m,     m = the least L
+ *     L'(d)    = C(d) + added(d)
+ *
+ * Neighbouring threads share a line, each with eight labels:
+ *
+ *     pairs[0..3]  | 0, 4 | 1, 5 | 2, 6 | 3, 7 |     16 bits each, as a byte minimum is emulated
+ *
+ * L is under 256 and a penalty at most UNLINKED, so no half carries into the other. */
 #ifndef BM_STEREO_CUDA_SGM_PATHS_H
 #define BM_STEREO_CUDA_SGM_PATHS_H
 
@@ -11,12 +20,11 @@ enum {
 };
 static_assert(LINES - TILE >= 0 && APRON % AHEAD == 0 && 2 * AHEAD <= APRON,
               "loads stay in the span");
-static_assert(BM_MAX_JUMP_PENALTY < 128, "two paths add up in a byte");
 
 struct path_line {
     int at, step;        /* in the span */
     int output, advance; /* in tile.added, in pixels, from the end of the apron on */
-    int steps, step_penalty;
+    int steps, p1;
     bool exists;
 };
 
@@ -36,7 +44,7 @@ BM_DEVICE path_line line_of(const sgm_tile &tile, const bm_stereo_level &level, 
             (path * TILE + y) * TILE + x,
             rows ? sign : sign * TILE,
             APRON + length,
-            rows ? level.settings.step_penalty[0] : level.settings.step_penalty[1],
+            rows ? level.settings.p1[0] : level.settings.p1[1],
             across == index};
 }
 
@@ -50,10 +58,10 @@ BM_DEVICE int start_cost(const sgm_tile &tile, const bm_stereo_level &level, int
     return BM_START_SLOPE * bm_min(distance, BM_START_REACH);
 }
 
-BM_DEVICE int jump_penalty(const bm_stereo_settings &settings, int guide, int last_guide)
+BM_DEVICE int adaptive_p2(const bm_stereo_settings &settings, int guide, int last_guide)
 {
-    return bm_max(settings.jump_penalty - BM_JUMP_RELIEF * bm_abs((int8_t)(guide - last_guide)),
-                  settings.least_jump_penalty);
+    return bm_max(settings.p2 - BM_P2_RELIEF * bm_abs((int8_t)(guide - last_guide)),
+                  settings.least_p2);
 }
 
 /* Pair i holds labels i and i + 4 of a lane's group, so that its neighbours are whole pairs. */
@@ -66,7 +74,7 @@ BM_DEVICE path_state start_path(const sgm_tile &tile, const bm_stereo_level &lev
                                 const path_line &line, int group)
 {
     const auto link = [&](int k) {
-        return k < tile.count && is_linked(tile, k) ? line.step_penalty : (int)UNLINKED;
+        return k < tile.count && is_linked(tile, k) ? line.p1 : (int)UNLINKED;
     };
     path_state state;
     BM_UNROLL
@@ -81,14 +89,14 @@ BM_DEVICE path_state start_path(const sgm_tile &tile, const bm_stereo_level &lev
 }
 
 /* Returns what the path adds. Costs are under 128, so the sign that prmt spreads is 0. */
-BM_DEVICE group_bytes take_step(path_state &state, group_bytes costs, int jump, int bits)
+BM_DEVICE group_bytes take_step(path_state &state, group_bytes costs, int p2, int bits)
 {
     const uint32_t(&pairs)[4] = state.pairs;
     const uint32_t beside[6] = {
         prmt(shuffle_up(pairs[3], 1), pairs[3], 0x5432),  pairs[0], pairs[1], pairs[2], pairs[3],
         prmt(pairs[0], shuffle_down(pairs[0], 1), 0x5432)};
     const uint32_t least = least_half(pairs, bits);
-    const uint32_t by_jump = least + in_both_halves(jump);
+    const uint32_t by_jump = least + in_both_halves(p2);
     uint32_t added[4];
     BM_UNROLL
     for (int i = 0; i < 4; i++) {
@@ -128,7 +136,7 @@ BM_DEVICE void walk_line(const sgm_tile &tile, const bm_stereo_level &level, con
         for (int i = 0; i < AHEAD; i++) {
             const int guide = tile.memory.span.guide[at];
             const group_bytes added =
-                take_step(state, ahead[i], jump_penalty(level.settings, guide, last_guide), bits);
+                take_step(state, ahead[i], adaptive_p2(level.settings, guide, last_guide), bits);
             if (has_group)
                 ahead[i] = tile.costs[cost_at];
             if (writes && done >= APRON && done + i < line.steps)
@@ -167,15 +175,15 @@ BM_DEVICE void walk_long_line(const sgm_tile &tile, const bm_stereo_level &level
         const uint8_t *before = rows + i % 2 * size;
         const uint8_t *guide = &tile.memory.span.guide[at];
         const int least = (int)warp_min(own_least);
-        const int by_jump = least + jump_penalty(level.settings, *guide, guide[i ? -line.step : 0]);
+        const int by_jump = least + adaptive_p2(level.settings, *guide, guide[i ? -line.step : 0]);
         const int output = (line.output + (i - APRON) * line.advance) * size;
         own_least = 255;
         for (int k = lane; k < tile.count; k += WARP) {
             int best = bm_min(before[k], by_jump);
             if (is_linked(tile, k))
-                best = bm_min(best, before[k - 1] + line.step_penalty);
+                best = bm_min(best, before[k - 1] + line.p1);
             if (is_linked(tile, k + 1))
-                best = bm_min(best, before[k + 1] + line.step_penalty);
+                best = bm_min(best, before[k + 1] + line.p1);
             const int cost = reinterpret_cast<uint8_t *>(tile.costs)[at * size + k] + best - least;
             rows[(i + 1) % 2 * size + k] = (uint8_t)cost;
             own_least = min_u32(own_least, (uint32_t)cost);

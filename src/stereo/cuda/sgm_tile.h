@@ -14,6 +14,9 @@ enum {
     PADDING_COST = 127 /* of those that fill the last group: above all real costs */
 };
 
+static_assert(PADDING_COST - BM_MAX_SGM_COST > 0 && PADDING_COST < 128,
+              "padding never wins, and no cost has its sign bit set");
+
 /* A byte for each label of a group. */
 using group_bytes = words<2>;
 
@@ -24,7 +27,7 @@ struct tile_memory {
             uint32_t wanted[BM_MAX_RANGE_LENGTH / WARP]; /* a bit for each disparity */
         } span;
         uint32_t
-            verdicts[TILE * TILE]; /* the winner's place << 16 | its total << 8 | the rival's */
+            rankings[TILE * TILE]; /* the winner's place << 16 | its total << 8 | the second best */
     };
     int index, count;
 };
@@ -75,18 +78,19 @@ BM_DEVICE void stage_span(const sgm_tile &tile, const bm_stereo_level &level, in
 
 BM_DEVICE void want_votes(const sgm_tile &tile, const bm_stereo_level &level, int length)
 {
-    const int left = bm_max(tile.left - APRON, 0) / BM_CELL_WIDTH;
-    const int top = bm_max(tile.top - APRON, 0) / BM_CELL_HEIGHT;
+    const int left = bm_max(tile.left - APRON, 0) / BM_PROBE_CELL_WIDTH;
+    const int top = bm_max(tile.top - APRON, 0) / BM_PROBE_CELL_HEIGHT;
     const int right = bm_min(tile.left + tile.width + APRON, level.width);
     const int bottom = bm_min(tile.top + tile.height + APRON, level.height);
-    static_assert(SPAN / BM_CELL_WIDTH + 2 <= WARP && SPAN / BM_CELL_HEIGHT + 2 <= WARPS,
+    static_assert(SPAN / BM_PROBE_CELL_WIDTH + 2 <= WARP &&
+                      SPAN / BM_PROBE_CELL_HEIGHT + 2 <= WARPS,
                   "a thread for each cell");
     const int x = left + thread_x() % WARP;
     const int y = top + (WARPS - 1 - thread_x() / WARP);
-    if (x * BM_CELL_WIDTH >= right || y * BM_CELL_HEIGHT >= bottom)
+    if (x * BM_PROBE_CELL_WIDTH >= right || y * BM_PROBE_CELL_HEIGHT >= bottom)
         return;
     const int vote = pixel<int16_t>(level.votes, x, y);
-    if (vote != BM_NO_VOTE && bm_seconding_cells(&level.votes, x, y) > 0)
+    if (vote != BM_NO_VOTE && bm_agreeing_cells(&level.votes, x, y) > 0)
         want_around(tile.memory, vote - level.matched.range.min, length);
 }
 

@@ -1,4 +1,8 @@
-/* The winners of an SGM tile. Its pixels are counted row by row, TILE to a row. */
+/* Winner takes all, on an SGM tile whose pixels are counted row by row, TILE to a row.
+ *
+ * key = min(C + the four paths' added, 255) << 8 | the label's place, two to a word, so that one
+ * minimum picks the least total, then the smallest disparity. Two paths add up in bytes (see
+ * rules.h), and the rest in 16 bits. */
 #ifndef BM_STEREO_CUDA_SGM_WINNERS_H
 #define BM_STEREO_CUDA_SGM_WINNERS_H
 
@@ -34,7 +38,7 @@ BM_DEVICE uint32_t pair_of_totals(const group_terms &terms, int i)
 }
 
 /* A key is a total above its label's place, and all ones where there is no label. */
-BM_DEVICE uint32_t verdict_of(const sgm_tile &tile, const group_terms &terms,
+BM_DEVICE uint32_t ranking_of(const sgm_tile &tile, const group_terms &terms,
                               const uint32_t (&places)[4], int bits)
 {
     uint32_t keys[4];
@@ -44,18 +48,18 @@ BM_DEVICE uint32_t verdict_of(const sgm_tile &tile, const group_terms &terms,
     const uint32_t best = least_half(keys, bits) & 0xffff;
     const int place = (int)(best & 255);
     const int below = is_linked(tile, place);
-    const uint32_t struck = in_both_halves(1 + below + is_linked(tile, place + 1));
+    const uint32_t excluded = in_both_halves(1 + below + is_linked(tile, place + 1));
     const uint32_t from_first = in_both_halves((below - place) & 0xffff);
     BM_UNROLL
     for (int i = 0; i < 4; i++) {
         /* Not 0 for the winner and its neighbours, whose totals it lifts over 255. */
-        const uint32_t near = struck - add_min_u16x2(places[i], from_first, struck);
+        const uint32_t near = excluded - add_min_u16x2(places[i], from_first, excluded);
         keys[i] = prmt(keys[i], 0, 0x4341) + near * 256;
     }
     return (uint32_t)place << 16 | (best & 0xff00) | min_u32(least_half(keys, bits) & 0xffff, 255);
 }
 
-BM_DEVICE void find_verdicts(const sgm_tile &tile)
+BM_DEVICE void find_rankings(const sgm_tile &tile)
 {
     const int bits = lane_bits(tile);
     const int group = thread_x() & ((1 << bits) - 1);
@@ -72,9 +76,9 @@ BM_DEVICE void find_verdicts(const sgm_tile &tile)
         const int at = first + (thread_x() >> bits);
         const group_terms terms = next;
         next = load_terms(tile, at + stride, group);
-        const uint32_t verdict = verdict_of(tile, terms, places, bits);
+        const uint32_t ranking = ranking_of(tile, terms, places, bits);
         if (group == 0 && at < TILE * TILE)
-            tile.memory.verdicts[at] = verdict;
+            tile.memory.rankings[at] = ranking;
     }
 }
 
@@ -94,7 +98,7 @@ BM_DEVICE uint32_t total_of(const sgm_tile &tile, int at, int k)
 }
 
 /* For more than 256 labels: a warp for each pixel. */
-BM_DEVICE void find_long_verdicts(const sgm_tile &tile)
+BM_DEVICE void find_long_rankings(const sgm_tile &tile)
 {
     const int lane = thread_x() % WARP;
     for (int at = thread_x() / WARP; at < tile.height * TILE; at += WARPS) {
@@ -104,13 +108,13 @@ BM_DEVICE void find_long_verdicts(const sgm_tile &tile)
         for (int k = lane; k < tile.count; k += WARP)
             best = min_u32(best, total_of(tile, at, k) << 16 | (uint32_t)k);
         best = warp_min(best);
-        uint32_t rival = 255;
+        uint32_t second = 255;
         for (int k = lane; k < tile.count; k += WARP)
             if (bm_abs(tile.labels[k] - tile.labels[best & 0xffff]) > 1)
-                rival = min_u32(rival, total_of(tile, at, k));
-        rival = warp_min(rival);
+                second = min_u32(second, total_of(tile, at, k));
+        second = warp_min(second);
         if (lane == 0)
-            tile.memory.verdicts[at] = best << 16 | best >> 16 << 8 | rival;
+            tile.memory.rankings[at] = best << 16 | best >> 16 << 8 | second;
     }
 }
 
@@ -119,17 +123,17 @@ BM_DEVICE void write_winners(const sgm_tile &tile, const bm_stereo_level &level)
     for (int at = thread_x(); at < tile.height * TILE; at += BM_SGM_THREADS) {
         if (at % TILE >= tile.width)
             continue;
-        const int verdict = (int)tile.memory.verdicts[at];
-        const int place = verdict >> 16;
-        const int total = verdict >> 8 & 255;
-        const int rival = verdict & 255;
+        const int ranking = (int)tile.memory.rankings[at];
+        const int place = ranking >> 16;
+        const int total = ranking >> 8 & 255;
+        const int second = ranking & 255;
         int value = tile.labels[place] << level.matched.fraction_bits;
         const uint8_t *cost = costs_of(tile, at) + place;
         if (!level.settings.raw && is_linked(tile, place) && is_linked(tile, place + 1))
             value += subpixel_step(level, cost[-1] - cost[1], bm_max(cost[-1], cost[1]) - *cost);
-        const bool clear = rival - total >= rival >> BM_SGM_UNIQUENESS_SHIFT;
+        const bool clear = second - total >= second >> BM_SGM_UNIQUENESS_SHIFT;
         write_match(level, tile.left + at % TILE, tile.top + at / TILE, value, *cost,
-                    clear ? rival - total : 0);
+                    clear ? second - total : 0);
     }
 }
 

@@ -1,4 +1,5 @@
-/* x */
+/* SPECKLE, with a thread for each pixel: the taps within 1.5 pixels of its own disparity are
+ * counted. */
 #include "stereo/cuda/pixels.h"
 
 BM_DEVICE int count_support(const bm_stereo_level &level, int x, int y)

@@ -1,5 +1,6 @@
-/* The naive float path for stereo: pixel by pixel, with no packing, staging or running sums. It
- * takes the job's description and the definition's constants, and shares no code with the match. */
+/* The float path for stereo: pixel by pixel, with no packing, staging or running sums. It takes the
+ * job's description and the definition's constants, and no code of a back end. Each stage's file
+ * says whether it is naive or mirrors the fixed-point rules. */
 #ifndef BM_STEREO_REFERENCE_BACKEND_H
 #define BM_STEREO_REFERENCE_BACKEND_H
 

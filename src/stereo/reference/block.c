@@ -1,4 +1,5 @@
-/* The float path's block method: every window is summed afresh. */
+/* BLOCK, naively: every window is summed afresh. Only the margin and the sub-pixel step mirror the
+ * fixed-point rules. */
 #include "base/tiles.h"
 #include "stereo/reference/level.h"
 
@@ -28,12 +29,12 @@ static float block_step(const float_level *level, double below, double above)
 }
 
 /* Notes how good the winner is, in the units that the checks work in. */
-static void judge(const float_level *level, size_t at, double sum, double rival)
+static void write_cost_and_margin(const float_level *level, size_t at, double sum, double second)
 {
     bm_block_shifts shifts = bm_block_shifts_of(&level->plan->settings);
     sum = fmin(floor(ldexp(sum, -shifts.sum)), 32767);
-    rival = fmin(floor(ldexp(rival, -shifts.sum)), 32767);
-    bool clear = rival > sum && rival - sum >= floor(rival / (1 << BM_BLOCK_UNIQUENESS_SHIFT));
+    second = fmin(floor(ldexp(second, -shifts.sum)), 32767);
+    bool clear = second > sum && second - sum >= floor(second / (1 << BM_BLOCK_UNIQUENESS_SHIFT));
     level->cost[at] = (float)fmin(floor(ldexp(sum, -shifts.byte)), 255);
     level->margin[at] = clear ? 1 : 0;
 }
@@ -50,15 +51,15 @@ static void match_row(void *argument, int y, int worker)
             sums[i] = window_sum(level, x, y, range.min + i);
             best = sums[i] < sums[best] ? i : best;
         }
-        double rival = INFINITY;
+        double second = INFINITY;
         for (int i = 0; i <= last; i++)
-            rival = bm_abs(i - best) > 1 && sums[i] < rival ? sums[i] : rival;
+            second = bm_abs(i - best) > 1 && sums[i] < second ? sums[i] : second;
         size_t at = pixel(level, x, y);
         level->matched[at] = (float)(range.min + best);
         if (!level->plan->settings.raw && best > 0 && best < last)
             level->matched[at] +=
                 block_step(level, sums[best - 1] - sums[best], sums[best + 1] - sums[best]);
-        judge(level, at, sums[best], rival);
+        write_cost_and_margin(level, at, sums[best], second);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The float path's luma, features and probe. */
+/* DESCRIBE, mirroring the fixed-point rounding of the alignment, the gain and the halving. */
 #include "stereo/reference/level.h"
 
 static float input_luma(const bm_luma_source *source, int x, int y)

@@ -1,4 +1,4 @@
-/* x */
+/* FILL, naively. */
 #include "stereo/reference/taps.h"
 
 static float filled(const float_level *level, int x, int y)

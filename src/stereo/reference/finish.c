@@ -1,4 +1,4 @@
-/* x */
+/* FINISH, mirroring the rounding of the mean to the map's fixed point. */
 #include "stereo/reference/taps.h"
 
 static float near_mean(const float_level *level, int x, int y)

@@ -58,12 +58,13 @@ static inline float feature_distance(const float_level *level, size_t own, size_
 }
 
 /* The sub-pixel step, in pixels, toward the tip of a V. */
-static inline float subpixel_step(const float_level *level, double skew, double slope)
+static inline float subpixel_step(const float_level *level, double asymmetry, double slope)
 {
     slope = fmax(slope, level->plan->finest ? 4 : 12);
-    double step = fmin(floor(16 * fabs(skew) / slope + 0.5), level->plan->finest ? 24 : 16) / 32;
+    double step =
+        fmin(floor(16 * fabs(asymmetry) / slope + 0.5), level->plan->finest ? 24 : 16) / 32;
     double units = 1 << level->plan->matched.fraction_bits;
-    return (float)copysign(floor(step * units) / units, skew);
+    return (float)copysign(floor(step * units) / units, asymmetry);
 }
 
 /* `finer` is NULL for the finest level. */

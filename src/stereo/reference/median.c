@@ -1,4 +1,4 @@
-/* x */
+/* MEDIAN, naively. */
 #include "stereo/reference/taps.h"
 
 static float plain_median(const float_level *level, int x, int y)

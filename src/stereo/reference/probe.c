@@ -1,12 +1,12 @@
-/* x */
+/* PROBE, naively: every cell at every disparity, twice. */
 #include "stereo/reference/level.h"
 
 static float cell_cost(const float_level *level, int left, int top, int disparity)
 {
     size_t planes = (size_t)level->planes;
     float cost = 0;
-    for (int y = top; y < top + BM_CELL_HEIGHT; y++)
-        for (int x = left; x < left + BM_CELL_WIDTH; x++)
+    for (int y = top; y < top + BM_PROBE_CELL_HEIGHT; y++)
+        for (int x = left; x < left + BM_PROBE_CELL_WIDTH; x++)
             cost += fabsf(level->features[0][pixel(level, x, y) * planes] -
                           level->features[1][pixel(level, x - disparity, y) * planes]);
     return cost;
@@ -22,17 +22,19 @@ static float cell_vote(const float_level *level, int left, int top)
         best = cost < least ? d : best;
         least = fminf(least, cost);
     }
-    float rival = INFINITY;
+    float second = INFINITY;
     for (int d = range.min + (best - range.min) % 2; d <= range.max; d += 2)
         if (d != best)
-            rival = fminf(rival, cell_cost(level, left, top, d));
-    return isfinite(rival) && 10 * (least + 2) < 7 * rival ? (float)best : NAN;
+            second = fminf(second, cell_cost(level, left, top, d));
+    return isfinite(second) && 100 * (least + BM_VOTE_COST_BIAS) < BM_VOTE_RATIO_PERCENT * second
+               ? (float)best
+               : NAN;
 }
 
 void bm_reference_probe(const float_level *level)
 {
     float *vote = level->votes;
-    for (int y = 0; y < level->height; y += BM_CELL_HEIGHT)
-        for (int x = 0; x < level->width; x += BM_CELL_WIDTH)
+    for (int y = 0; y < level->height; y += BM_PROBE_CELL_HEIGHT)
+        for (int x = 0; x < level->width; x += BM_PROBE_CELL_WIDTH)
             *vote++ = cell_vote(level, x, y);
 }

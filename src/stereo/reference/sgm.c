@@ -1,4 +1,5 @@
-/* The float path's smoothing along paths. */
+/* SGM. The recurrence is the textbook's, in floats that cannot overflow; the tiles, their labels
+ * and the rounding of the window costs mirror the definition. */
 #include "base/tiles.h"
 #include "stereo/reference/level.h"
 
@@ -31,10 +32,10 @@ static float prior_at(const float_level *level, int x, int y)
                   0.5F);
 }
 
-static bool is_seconded(const float_level *level, int x, int y)
+static bool has_agreeing_cell(const float_level *level, int x, int y)
 {
-    int across = bm_divide_up(level->width, BM_CELL_WIDTH);
-    int down = bm_divide_up(level->height, BM_CELL_HEIGHT);
+    int across = bm_divide_up(level->width, BM_PROBE_CELL_WIDTH);
+    int down = bm_divide_up(level->height, BM_PROBE_CELL_HEIGHT);
     const float *vote = level->votes + y * across + x;
     return (x > 0 && fabsf(vote[-1] - *vote) <= 1) ||
            (x + 1 < across && fabsf(vote[1] - *vote) <= 1) ||
@@ -59,11 +60,12 @@ static void choose_labels(float_tile *tile)
     for (int y = tile->top - APRON; level->coarser && y < tile->bottom + APRON; y++) {
         for (int x = tile->left - APRON; x < tile->right + APRON; x++) {
             want_around(wanted, range, prior_at(level, x, y));
-            int column = bm_clamp(x, 0, level->width - 1) / BM_CELL_WIDTH;
-            int row = bm_clamp(y, 0, level->height - 1) / BM_CELL_HEIGHT;
-            if (level->votes && is_seconded(level, column, row))
-                want_around(wanted, range,
-                            level->votes[row * bm_divide_up(level->width, BM_CELL_WIDTH) + column]);
+            int column = bm_clamp(x, 0, level->width - 1) / BM_PROBE_CELL_WIDTH;
+            int row = bm_clamp(y, 0, level->height - 1) / BM_PROBE_CELL_HEIGHT;
+            if (level->votes && has_agreeing_cell(level, column, row))
+                want_around(
+                    wanted, range,
+                    level->votes[row * bm_divide_up(level->width, BM_PROBE_CELL_WIDTH) + column]);
         }
     }
     for (int d = range.min; d <= range.max; d++)
@@ -128,16 +130,16 @@ static bool has_neighbour(const float_tile *tile, int k, int side)
 
 static float lesser(float a, float b) { return a < b ? a : b; }
 
-static void step(float_tile *tile, int x, int y, float step_penalty, float jump_penalty)
+static void step(float_tile *tile, int x, int y, float p1, float p2)
 {
     float least = INFINITY;
     for (int k = 0; k < tile->count; k++)
         least = lesser(least, tile->path[k]);
     for (int k = 0; k < tile->count; k++) {
-        float best = lesser(tile->path[k], least + jump_penalty);
+        float best = lesser(tile->path[k], least + p2);
         for (int side = -1; side <= 1; side += 2)
             if (has_neighbour(tile, k, side))
-                best = lesser(best, tile->path[k + side] + step_penalty);
+                best = lesser(best, tile->path[k + side] + p1);
         tile->totals[cell(tile, x, y) + (size_t)k] += best - least;
         tile->next_path[k] = tile->costs[cell(tile, x, y) + (size_t)k] + best - least;
     }
@@ -160,9 +162,8 @@ static void walk(float_tile *tile, int x, int y, int dx, int dy)
     int steps = APRON + (dx ? tile->right - tile->left : tile->bottom - tile->top);
     for (int i = 0; i < steps; i++, x += dx, y += dy) {
         float guide = level->guide[pixel(level, x, y)];
-        float jump = (float)settings->jump_penalty - BM_JUMP_RELIEF * around_256(guide, last_guide);
-        step(tile, x, y, (float)settings->step_penalty[dy != 0],
-             fmaxf(jump, (float)settings->least_jump_penalty));
+        float p2 = (float)settings->p2 - BM_P2_RELIEF * around_256(guide, last_guide);
+        step(tile, x, y, (float)settings->p1[dy != 0], fmaxf(p2, (float)settings->least_p2));
         last_guide = guide;
     }
 }
@@ -176,10 +177,10 @@ static void pick_winner(const float_tile *tile, int x, int y)
     for (int k = 1; k < tile->count; k++)
         best = lesser(totals[k], 255) < lesser(totals[best], 255) ? k : best;
     float total = lesser(totals[best], 255);
-    float rival = 255;
+    float second = 255;
     for (int k = 0; k < tile->count; k++)
         if (fabsf(tile->labels[k] - tile->labels[best]) > 1)
-            rival = lesser(rival, totals[k]);
+            second = lesser(second, totals[k]);
 
     size_t at = pixel(level, x, y);
     level->matched[at] = tile->labels[best];
@@ -187,8 +188,8 @@ static void pick_winner(const float_tile *tile, int x, int y)
         level->matched[at] += subpixel_step(level, costs[best - 1] - costs[best + 1],
                                             fmaxf(costs[best - 1], costs[best + 1]) - costs[best]);
     level->cost[at] = costs[best];
-    bool clear = rival - total >= floorf(rival / (1 << BM_SGM_UNIQUENESS_SHIFT));
-    level->margin[at] = clear ? rival - total : 0;
+    bool clear = second - total >= floorf(second / (1 << BM_SGM_UNIQUENESS_SHIFT));
+    level->margin[at] = clear ? second - total : 0;
 }
 
 static void match_tile(void *argument, int index, int worker)

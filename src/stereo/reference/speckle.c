@@ -1,4 +1,4 @@
-/* x */
+/* SPECKLE, naively. */
 #include "stereo/reference/taps.h"
 
 static float unless_speckle(const float_level *level, int x, int y)

@@ -1,10 +1,16 @@
-/* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares. */
+/* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares with
+ * Geman-McClure weights. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "stereo/setup/survey.h"
 
-enum { TERMS = BM_ALIGNMENT_TERMS, LEAST_LANDMARKS = 8, ROUNDS = 12 };
+enum {
+    TERMS = BM_ALIGNMENT_TERMS,
+    LEAST_LANDMARKS = 8,
+    LEAST_INLIERS_PER_OUTLIER = 2,
+    ROUNDS = 12
+};
 
 /* In pixels of the survey's finest level. */
 static const double least_deviation = 0.06;  /* of a landmark, however sharp its patch */
@@ -12,6 +18,8 @@ static const double worth_correcting = 0.06; /* root mean square */
 static const double off_the_fit = 1.5;
 /* A patch's neighbouring pixels err together, so its own variance is too hopeful by about this. */
 static const double variance_factor = 8;
+/* Six terms fitted to noise alone explain a chi-square of about 6. */
+static const double beyond_chance = 30;
 
 typedef struct fit {
     const bm_survey *survey;
@@ -39,7 +47,7 @@ static double offset_at(const fit *fit, double x, double y)
     return offset;
 }
 
-static double fitted_drop(const fit *fit, const bm_landmark *landmark)
+static double fitted_dy(const fit *fit, const bm_landmark *landmark)
 {
     return offset_at(fit, landmark->x - landmark->disparity, landmark->y);
 }
@@ -72,31 +80,31 @@ static void refit(fit *fit, double slack)
         const bm_landmark *landmark = &fit->survey->landmarks[n];
         if (landmark->outcome != BM_LANDMARK_FOUND)
             continue;
-        double variance = variance_factor * landmark->drop_variance + floor * floor + slack * slack;
-        double fitted = fitted_drop(fit, landmark);
-        double misfit = (landmark->drop - fitted) * (landmark->drop - fitted) / (4 * variance);
+        double variance = variance_factor * landmark->dy_variance + floor * floor + slack * slack;
+        double fitted = fitted_dy(fit, landmark);
+        double misfit = (landmark->dy - fitted) * (landmark->dy - fitted) / (4 * variance);
         double weight = 1 / (variance * (1 + misfit) * (1 + misfit));
         double basis[TERMS];
         basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, basis);
         for (int i = 0; i < TERMS; i++) {
             for (int j = 0; j < TERMS; j++)
                 system[i][j] += weight * basis[i] * basis[j];
-            system[i][TERMS] += weight * basis[i] * landmark->drop;
+            system[i][TERMS] += weight * basis[i] * landmark->dy;
         }
         fit->explained += weight * fitted * fitted;
     }
     solve(system, fit->terms);
 }
 
-static double median_drop(const bm_survey *survey)
+static double median_dy(const bm_survey *survey)
 {
-    double drops[BM_MAX_LANDMARKS];
+    double dys[BM_MAX_LANDMARKS];
     size_t count = 0;
     for (int n = 0; n < survey->landmark_count; n++)
         if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
-            drops[count++] = survey->landmarks[n].drop;
-    qsort(drops, count, sizeof *drops, bm_compare_doubles);
-    return drops[count / 2];
+            dys[count++] = survey->landmarks[n].dy;
+    qsort(dys, count, sizeof *dys, bm_compare_doubles);
+    return dys[count / 2];
 }
 
 static double largest_offset(const fit *fit)
@@ -116,9 +124,9 @@ static int mark_inliers(bm_survey *survey, const fit *fit, double *root_mean_squ
     double squares = 0;
     for (int n = 0; n < survey->landmark_count; n++) {
         bm_landmark *landmark = &survey->landmarks[n];
-        double fitted = fitted_drop(fit, landmark);
+        double fitted = fitted_dy(fit, landmark);
         landmark->fits_rows = landmark->outcome == BM_LANDMARK_FOUND &&
-                              fabs(landmark->drop - fitted) <= off_the_fit * fit->pixel;
+                              fabs(landmark->dy - fitted) <= off_the_fit * fit->pixel;
         inliers += landmark->fits_rows;
         squares += landmark->fits_rows ? fitted * fitted : 0;
     }
@@ -131,21 +139,21 @@ bm_row_fit bm_fit_rows(bm_survey *survey)
     bm_row_fit result = {.verdict = BM_ROWS_UNKNOWN};
     fit fit = {.survey = survey, .pixel = 1 << survey->finest};
     if (survey->found_count >= LEAST_LANDMARKS) {
-        fit.terms[0] = median_drop(survey);
+        fit.terms[0] = median_dy(survey);
         for (int round = 0; round < ROUNDS; round++)
             refit(&fit, fit.pixel * 4 / (1 << round));
     }
     double typical;
     int inliers = mark_inliers(survey, &fit, &typical);
-    if (survey->found_count < LEAST_LANDMARKS || 10 * survey->found_count < survey->textured_count)
+    if (survey->found_count < LEAST_LANDMARKS || bm_too_few_found(survey))
         return result;
 
     result.central_offset = fit.terms[0];
     result.largest_offset = largest_offset(&fit);
-    /* Six terms fitted to noise alone explain about 6; 30 is beyond chance. */
-    if (3 * inliers < 2 * survey->found_count || typical > bm_correctable_rows(survey))
+    if (inliers < LEAST_INLIERS_PER_OUTLIER * (survey->found_count - inliers) ||
+        typical > bm_correctable_rows(survey))
         result.verdict = BM_ROWS_UNRECTIFIED;
-    else if (typical < worth_correcting * fit.pixel || fit.explained < 30)
+    else if (typical < worth_correcting * fit.pixel || fit.explained < beyond_chance)
         result.verdict = BM_ROWS_ALIGNED;
     else
         result.verdict = BM_ROWS_MISALIGNED;

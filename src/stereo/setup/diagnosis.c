@@ -4,7 +4,12 @@
 
 #include "stereo/setup/survey.h"
 
-enum { LEAST_TEXTURED = 16, LEAST_WITNESSES = 4 };
+enum {
+    LEAST_TEXTURED = 16,
+    LEAST_LANDMARKS = 4,      /* behind a warning: a stray one or two prove nothing */
+    SWAPPED_ODDS = 10,        /* negative disparities for each positive one */
+    LEAST_OUTSIDE_PERCENT = 5 /* of the landmarks, for a range to be too small */
+};
 
 static bool views_are_identical(const bm_survey *survey)
 {
@@ -33,19 +38,18 @@ static bool is_blank(const bmatch_plane *view)
 static bool looks_swapped(const bm_survey *survey)
 {
     int negative = bm_count_landmarks(survey, -INFINITY, -1);
-    return negative >= LEAST_WITNESSES &&
+    return negative >= LEAST_LANDMARKS &&
            2 * negative > bm_count_landmarks(survey, -INFINITY, INFINITY) &&
-           negative > 10 * bm_count_landmarks(survey, 1, INFINITY);
+           negative > SWAPPED_ODDS * bm_count_landmarks(survey, 1, INFINITY);
 }
 
-/* A stray landmark or two prove nothing. */
 static void check_range(bmatch_context *context, const bm_survey *survey, bm_range given)
 {
     int all = bm_count_landmarks(survey, -INFINITY, INFINITY);
     int below = bm_count_landmarks(survey, -INFINITY, given.min - 1.5);
     int above = bm_count_landmarks(survey, given.max + 1.5, INFINITY);
     int outside = bm_max(below, above);
-    if (outside >= LEAST_WITNESSES && 20 * outside >= all)
+    if (outside >= LEAST_LANDMARKS && 100 * outside >= LEAST_OUTSIDE_PERCENT * all)
         bm_warn(context, "range-too-small",
                 "about %d %% of the scene lies %s the disparities %d:%d; widen --range, or leave "
                 "it out",
@@ -70,7 +74,7 @@ void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, bm_range
                 "correct; give rectified views, or raw ones with their --calib",
                 fit->largest_offset);
     } else if (fit->verdict == BM_ROWS_UNKNOWN && survey->textured_count >= LEAST_TEXTURED &&
-               10 * survey->found_count < survey->textured_count) {
+               bm_too_few_found(survey)) {
         bm_warn(context, "unrelated",
                 "the views seem unrelated: next to nothing of one is found in the other; check "
                 "that they are a rectified pair of one scene");

@@ -28,9 +28,9 @@ typedef struct bm_contrast {
 typedef struct bm_landmark {
     enum { BM_LANDMARK_FLAT, BM_LANDMARK_LOST, BM_LANDMARK_FOUND } outcome;
     /* In pixels of the full image. */
-    double x, y;            /* in the first view */
-    double disparity, drop; /* it lies at (x - disparity, y + drop) in the second */
-    double drop_variance;
+    double x, y;          /* in the first view */
+    double disparity, dy; /* it lies at (x - disparity, y + dy) in the second */
+    double dy_variance;
     bool fits_rows; /* an inlier of the row fit */
 } bm_landmark;
 

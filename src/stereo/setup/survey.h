@@ -24,6 +24,11 @@ void bm_describe_views(bm_survey *survey, int count);
 
 void bm_find_landmarks(bm_survey *survey);
 
+static inline bool bm_too_few_found(const bm_survey *survey)
+{
+    return 100 * survey->found_count < BM_RELATED_PERCENT * survey->textured_count;
+}
+
 /* The largest vertical offset that counts as a misalignment, not as a lack of rectification. */
 static inline int bm_correctable_rows(const bm_survey *survey)
 {
