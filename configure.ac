@@ -29,6 +29,7 @@ AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program],
   [], [enable_program=yes])
 AM_CONDITIONAL([BUILD_PROGRAM], [test "$enable_program" != no])
 
+BMATCH_ICONV
 BMATCH_ROUNDING
 BMATCH_INSTRUCTION_SETS
 BMATCH_CUDA

@@ -38,6 +38,7 @@ ENCODINGS = {
     "big-endian utf-16": lambda text: text.encode("utf-16-be"),
     "blank lines": lambda text: ("\n \n" + text.replace("\n", "  \n\n").rstrip()).encode(),
     "typeset signs": lambda text: re.sub(r" -(?=\d)", "\u00a0\u2212", text).encode(),
+    "8-bit signs": lambda text: re.sub(r" -(?=\d)", "\u00a0\u2013", text).encode("cp1252"),
 }
 EDITS = {
     "comments": lambda text: ("# f\xfcr 5\xb0\n" + text.replace("\n", " # 1 2\n")).encode(

@@ -32,7 +32,13 @@ def pairs_in(content, names=NAMES):
         PLAIN.encode("utf-16"),
         PLAIN.encode("utf-16-le"),
         ("\ufeff" + PLAIN).encode("utf-16-be"),
-        PLAIN.encode("cp1252"),
+        PLAIN.encode("utf-16-be"),
+        PLAIN.encode("utf-16") + b"\n",
+        b"".join(line.encode("utf-16") for line in PLAIN.splitlines(keepends=True)),
+        ("# half a pair: \ud83d\n" + PLAIN).encode("utf-16", "surrogatepass"),
+        pytest.param(("# 猫😀\n" * 3000 + PLAIN).encode("utf-16"), id="long UTF-16"),
+        "Caméra 2\n# été\n".encode("cp1252") + PLAIN.encode(),
+        b"left;right;note\na.png;b.png;\xe9t\xe9\n" + "c d.png;é,f.png\n".encode(),
         'a.png,b.png\nc d.png,"é,f.png"\n',
         '"a.png","b.png",""\n"c d.png", "é,f.png",\n,,\n',
         "  a.png    b.png  \n'c d.png' é,f.png\n",
@@ -53,6 +59,38 @@ def test_odd_names_stay_as_they_are():
     names = ['say "hi".png', "take #2.png", "it's 5%d.png", "back\\slash😀.png"]
     content = '"say ""hi"".png",take #2.png\nit\'s 5%d.png,back\\slash😀.png\n'
     assert pairs_in(content.encode("utf-16"), names) == names
+
+
+@pytest.mark.parametrize("line", ["é.png b.png", "b.png é.png", ".\\a.png b.png é.flo"])
+def test_a_name_in_windows_1252_gets_a_message(line):
+    pairs_in(PLAIN, [*NAMES, "é.png"])
+    Path("data/list").write_text(f"a.png b.png\n{line}\n", "cp1252")
+    message = run("motion", "--list", "data/list", "-o", "out/%d.flo", status=1).stderr
+    assert "data/list: line 2" in message and "save the list as UTF-8" in message
+    assert not Path("out").exists()
+
+
+def test_a_name_that_is_not_utf8_may_be_a_files_own():
+    content = b"\xe9.png .\\\xe9.png \xe9.flo\n"
+    assert pairs_in(content, [os.fsdecode(b"\xe9.png")]) == ["\ufffd.png"] * 2
+    assert os.path.exists(b"data/\xe9.flo")
+
+
+@pytest.mark.parametrize(
+    "stem",
+    [
+        b"\x80",
+        b"\xc0\xaf",
+        b"\xe2\x82",
+        b"\xed\xa0\x80",
+        b"\xf4\x90\x80\x80",
+        b"\xf8\x88\x80\x80\x80",
+    ],
+)
+def test_each_byte_of_a_malformed_character_is_replaced_in_json(stem):
+    name = "é".encode() + stem + "\U0010ffff.png".encode()
+    expected = "é" + "\ufffd" * len(stem) + "\U0010ffff.png"
+    assert pairs_in(name + b" " + name, [os.fsdecode(name)]) == [expected] * 2
 
 
 def test_a_heading_may_name_a_folder():
@@ -155,7 +193,7 @@ def test_a_bad_list_gets_a_message(content, status, words):
     assert words in run("motion", "--list", "data/list", "--json", status=status).stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_mutations(encoding):
-    rows = 'Right;Left;Output\r\n# note\r\n\r\n"é;""a"".png";x\\b.png;c.pfm\r\nd.png\te.jpg\n'
-    mutate("list", rows.encode(encoding))
+    rows = 'Right;Left;Output\r\n# 😀\r\n\r\n"é;""a"".png";x\\b.png;c.pfm\r\nd.png\te.jpg\n'
+    mutate("list", rows.encode(encoding, "replace"))

@@ -6,30 +6,48 @@
 #include "camera/files/syntax.h"
 #include "io/sequence/unicode.h"
 
-enum { BYTE_ORDER_MARK = 0xfeff, END_OF_FILE_MARK = 0x1a, ZERO_WIDTH_SPACE = 0x200b };
+/* Typeset signs come with pasted numbers. */
+static const char *const plain_forms[][2] = {
+    {"\r\n", "\n"},        /* the line end of Windows */
+    {"\r", "\n"},          /* that of old Macs */
+    {"\f", " "},           /* form feed */
+    {"\x1a", ""},          /* the end-of-file mark of DOS */
+    {"\xc2\xa0", " "},     /* no-break space */
+    {"\xa0", " "},         /* the same in an 8-bit file, where it must not hide a key */
+    {"\xe2\x80\x89", " "}, /* thin space */
+    {"\xe2\x80\xaf", " "}, /* narrow no-break space */
+    {"\xe2\x80\x8b", ""},  /* zero-width space */
+    {"\xef\xbb\xbf", ""},  /* byte-order mark */
+    {"\xe2\x88\x92", "-"}, /* minus sign */
+    {"\xe2\x80\x93", "-"}, /* en dash */
+    {"\x96", "-"},         /* the same in an 8-bit file */
+};
 
-/* Other alphabets occur only in comments and names; typeset signs come with pasted numbers. */
-static char to_ascii(uint32_t code)
+/* Takes a character, and gives its ASCII or 0. Other alphabets occur only in comments and names. */
+static char take_as_ascii(const char **cursor)
 {
-    if (code == '\f' || code == 0xa0 || code == 0x2009 || code == 0x202f)
-        return ' ';
-    if (code == 0x2212 || code == 0x2013)
-        return '-';
-    if (code == '\r' || code == '\n')
-        return '\n';
-    return (char)((code >= ' ' && code <= '~') || code == '\t' ? code : '_');
+    const char *text = *cursor;
+    if ((*text >= ' ' && *text <= '~') || *text == '\t' || *text == '\n')
+        return *(*cursor)++;
+    for (size_t i = 0; i < sizeof plain_forms / sizeof *plain_forms; i++) {
+        size_t length = strlen(plain_forms[i][0]);
+        if (strncmp(text, plain_forms[i][0], length) == 0) {
+            *cursor += length;
+            return *plain_forms[i][1];
+        }
+    }
+    size_t length = io_utf8_length(text);
+    *cursor += length ? length : 1;
+    return '_';
 }
 
 /* In place, as no character grows. */
 static void reduce_to_ascii(char *text)
 {
-    uint32_t previous = 0;
     for (const char *next = text; *next;) {
-        uint32_t code = io_next_character(&next);
-        if (code != BYTE_ORDER_MARK && code != END_OF_FILE_MARK && code != ZERO_WIDTH_SPACE &&
-            (code != '\n' || previous != '\r'))
-            *text++ = to_ascii(code);
-        previous = code;
+        char plain = take_as_ascii(&next);
+        if (plain)
+            *text++ = plain;
     }
     *text = '\0';
 }
@@ -63,7 +81,10 @@ static char *expand_tabs(const char *text)
 char *calib_clean_text(calib_document *document, const uint8_t *bytes, size_t size)
 {
     io_text decoded = {0};
-    io_decode_text(bytes, size, &decoded);
+    if (!io_decode_text(bytes, size, &decoded)) {
+        calib_blame_file(document, document->file_count - 1, IO_NO_UTF16);
+        return NULL;
+    }
     const bool binary = strlen(io_string_of(&decoded)) != decoded.size;
     char *plain = io_take_string(&decoded);
     if (plain)

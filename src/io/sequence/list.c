@@ -35,10 +35,8 @@ static char *path_of(const list_reader *reader, const char *name, bool from_wind
     io_text path = {0};
     if (*name && *name != '/')
         io_append(&path, reader->folder.start, reader->folder.length);
-    if (from_windows)
-        io_decode_windows_path(name, &path);
-    else
-        io_append_string(&path, name);
+    for (; *name; name++)
+        io_append(&path, from_windows && *name == '\\' ? "/" : name, 1);
     return io_take_string(&path);
 }
 
@@ -132,6 +130,11 @@ static bool add_row(const list_reader *reader, io_list *list, io_error *error)
         const char *name = field_of(reader, i);
         bool from_windows =
             i == IO_LIST_SECOND ? !names_file(reader, name, false) : row_from_windows;
+        if (from_windows && !io_is_utf8(name) && !names_file(reader, name, true))
+            return io_fail(error, reader->name,
+                           "line %" PRId64 " has a name that is not UTF-8 and that no file has; "
+                           "save the list as UTF-8",
+                           reader->line_number);
         if (!io_add_path(&list->columns[i], path_of(reader, name, from_windows),
                          reader->line_number))
             return io_fail_memory(error, reader->name);
@@ -185,9 +188,10 @@ bool io_decode_list(const void *bytes, size_t size, const char *path, int inputs
     bool has_folder = !io_is_stream(path) && strcmp(path, "/dev/stdin") != 0;
     reader.folder = (io_slice){path, has_folder ? io_folder_length(path) : 0};
     io_text text = {0};
-    io_decode_text(bytes, size, &text);
     bool decoded;
-    if (text.failed)
+    if (!io_decode_text(bytes, size, &text))
+        decoded = io_fail(error, reader.name, IO_NO_UTF16);
+    else if (text.failed)
         decoded = io_fail_memory(error, reader.name);
     else if (strlen(io_string_of(&text)) != text.size)
         decoded = io_fail(error, reader.name, "not a text file; save the list as text or CSV");

@@ -1,4 +1,4 @@
-/* Text encodings, as far as lists, calibrations and reports need them. */
+/* Text encodings, through iconv. */
 #ifndef BM_IO_SEQUENCE_UNICODE_H
 #define BM_IO_SEQUENCE_UNICODE_H
 
@@ -9,13 +9,12 @@
 /* The bytes of the well-formed UTF-8 character at the start of a string, or 0. */
 size_t io_utf8_length(const char *string);
 
-/* Takes a character from a string: UTF-8 where that is well-formed, else Windows-1252. */
-uint32_t io_next_character(const char **cursor);
+bool io_is_utf8(const char *string);
 
-/* Appends a file's text without its byte-order mark. UTF-16 becomes UTF-8; other bytes stay. */
-void io_decode_text(const uint8_t *bytes, size_t size, io_text *text);
+/* Appends a file's text without its byte-order mark. UTF-16 becomes UTF-8; other bytes stay.
+ * False for UTF-16 on a system whose iconv lacks it. */
+bool io_decode_text(const uint8_t *bytes, size_t size, io_text *text);
 
-/* Appends a path from Windows: backslashes become slashes, and Windows-1252 becomes UTF-8. */
-void io_decode_windows_path(const char *path, io_text *text);
+#define IO_NO_UTF16 "this system's iconv cannot read UTF-16; save the file as UTF-8"
 
 #endif
