@@ -1,14 +1,14 @@
 # BMATCH_INSTRUCTION_SET(NAME, UPPER, FLAGS, MACRO): builds the kernels for NAME if the compiler
-# defines MACRO under FLAGS.
+# defines MACRO under FLAGS. `configure bmatch_cv_isa_NAME=no` leaves them out.
 AC_DEFUN([BMATCH_INSTRUCTION_SET], [
-  AC_MSG_CHECKING([whether $CC builds $1 code])
-  saved_CFLAGS=$CFLAGS
-  CFLAGS="$CFLAGS $3"
-  AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#if !($4)
+  AC_CACHE_CHECK([whether $CC builds $1 code], [bmatch_cv_isa_$1], [
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS $3"
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#if !($4)
 #error
-#endif]])], [have_$1=yes], [have_$1=no])
-  CFLAGS=$saved_CFLAGS
-  AC_MSG_RESULT([$have_$1])
+#endif]])], [bmatch_cv_isa_$1=yes], [bmatch_cv_isa_$1=no])
+    CFLAGS=$saved_CFLAGS])
+  have_$1=$bmatch_cv_isa_$1
   AS_IF([test "$have_$1" = yes], [
     AC_DEFINE([HAVE_$2], [1], [Define to build the $1 kernels.])
     instruction_sets="$instruction_sets $1"])
