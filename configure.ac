@@ -54,6 +54,6 @@ bmatch $PACKAGE_VERSION
   TIFF input         $have_libtiff
   YAML calibration   $have_libyaml
   XML calibration    $have_expat
-  Python for tests   ${TEST_PYTHON:-none: the tests of the command line will be skipped}
+  Python for tests   ${TEST_PYTHON:-none: make check needs one with pytest, numpy and Pillow}
 
 SUMMARY

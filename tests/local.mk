@@ -8,7 +8,7 @@ AM_TESTS_ENVIRONMENT = \
 
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-pytest
-EXTRA_DIST += tests/run-pytest tests/unit/check.h tests/unit/planes.h tests/unit/scenes.h
+EXTRA_DIST += tests/unit/check.h tests/unit/planes.h tests/unit/scenes.h
 
 gpu_tests =
 
@@ -18,6 +18,7 @@ include tests/unit/cuda.mk
 include tests/unit/io.mk
 include tests/library/local.mk
 include tests/source/local.mk
+include tests/harness/local.mk
 if BUILD_PROGRAM
 include tests/io/local.mk
 include tests/unit/camera.mk

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,8 +14,16 @@ from PIL import Image
 BMATCH = os.environ["BMATCH"]
 SOURCE_DIR = Path(os.environ.get("BMATCH_SOURCE_DIR", Path(__file__).parents[2]))
 BUILD_DIR = Path(os.environ.get("BMATCH_BUILD_DIR", Path(BMATCH).parent))
+EMULATED = "TEST_EMULATED" in os.environ
 
-too_slow_to_emulate = pytest.mark.skipif("TEST_EMULATED" in os.environ, reason="too slow emulated")
+
+def needs_tool(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"needs the optional {name}")
+
+
+def only_if(condition):
+    """Leaves a test out of a build in which it has no meaning. Say why beside it."""
+    return lambda test: test if condition else None
 
 
 def run(*arguments, status=0, program=BMATCH, env=None, **options):
@@ -54,7 +63,7 @@ def real_data(name):
     """A path under BMATCH_TEST_DATA; skips the test without it."""
     folder = os.environ.get("BMATCH_TEST_DATA")
     if not folder or not (Path(folder) / name).exists():
-        pytest.skip(f"BMATCH_TEST_DATA has no {name}")
+        pytest.skip(f"needs the real data: BMATCH_TEST_DATA has no {name}")
     return Path(folder) / name
 
 

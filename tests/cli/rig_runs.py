@@ -20,7 +20,7 @@ def skip_unless_readable(text):
     library = "EXPAT" if text.lstrip().startswith("<") else "LIBYAML"
     by_lines = any(key in text for key in ("doffs=", "P_rect", "P0:"))
     if not by_lines and f"#define HAVE_{library} " not in (BUILD_DIR / "config.h").read_text():
-        pytest.skip(f"built without {library.lower()}")
+        pytest.skip(f"needs the optional {library.lower()}")
 
 
 def inputs(texts, views=VIEWS, encode=str.encode):

@@ -13,6 +13,7 @@ from helpers import (
     BMATCH,
     files_in,
     load,
+    needs_tool,
     noise,
     pan,
     read_csv,
@@ -314,7 +315,7 @@ def test_shards_together_give_the_unsharded_outputs(shards):
     assert [row for part in parts for row in part[1:]] == rows
 
 
-@pytest.mark.skipif(not shutil.which("parallel"), reason="needs GNU parallel")
+@needs_tool("parallel")
 def test_shards_under_gnu_parallel(tmp_path):
     save_folders(numbered(11))
     run(*FOLDERS, "-o", "whole/{name}.png")

@@ -10,13 +10,13 @@ STAND_IN = BUILD_DIR / "tests/cuda/.libs"
 
 def stand_in(**variables):
     if not (STAND_IN / "libcuda.so.1").exists():
-        pytest.skip("the stand-in driver was not built")
+        pytest.skip("needs the optional CUDA compiler: the stand-in driver was not built")
     return {"LD_LIBRARY_PATH": str(STAND_IN), **variables}
 
 
 def real_gpu():
     if b"sm_" not in run("info").stdout:
-        pytest.skip("no GPU")
+        pytest.skip("needs a GPU")
     return {}
 
 

@@ -7,12 +7,12 @@ import zlib
 from pathlib import Path
 
 import pytest
-from helpers import files_in, noise, run, save, save_pair
+from helpers import EMULATED, files_in, noise, only_if, run, save, save_pair
 from PIL import Image
 
 MEMORY_CAP, CPU_SECONDS_CAP = 200 << 20, 10
 # A sanitizer or an emulator reserves far more addresses for itself.
-CAN_CAP_MEMORY = "-fsanitize" not in os.environ["TEST_CC"] and "TEST_EMULATED" not in os.environ
+CAN_CAP_MEMORY = "-fsanitize" not in os.environ["TEST_CC"] and not EMULATED
 
 
 def cap():
@@ -110,7 +110,7 @@ def test_a_jpeg_of_endless_scans():
     assert "big: past the limit of 200 scans" in refusal("big big -o d.png")
 
 
-@pytest.mark.skipif(not CAN_CAP_MEMORY, reason="needs a cap on memory")
+@only_if(CAN_CAP_MEMORY)
 def test_more_threads_than_memory_has_stacks_for():
     views = save_pair(height=200, width=300)
     run(*views, "-o", "free/d.pfm")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import BMATCH, SOURCE_DIR, files_in, read_csv, records, run
+from helpers import BMATCH, SOURCE_DIR, files_in, needs_tool, read_csv, records, run
 
 MANUAL = (SOURCE_DIR / "man/bmatch.1").read_text()
 DATA = SOURCE_DIR / "data"
@@ -37,7 +37,7 @@ def test_the_manuals_name_every_json_key():
     assert all(keys_of(lines[0]) <= words for lines in (stereo, motion, score))
 
 
-@pytest.mark.skipif(not shutil.which("mandoc"), reason="needs mandoc")
+@needs_tool("mandoc")
 def test_the_manual_passes_mandoc():
     assert run("-Tlint", "-Wwarning", SOURCE_DIR / "man/bmatch.1", program="mandoc").stdout == b""
 
@@ -60,9 +60,8 @@ def run_the_readmes_examples(environment):
     run("-ec", "\n".join(commands), program="sh", env=environment)
 
 
-@pytest.mark.skipif(
-    not all(map(shutil.which, ["ffmpeg", "parallel"])), reason="needs ffmpeg, parallel"
-)
+@needs_tool("ffmpeg")
+@needs_tool("parallel")
 @pytest.mark.parametrize("check", [run_the_manuals_examples, run_the_readmes_examples])
 def test_the_examples_run(tmp_path, check):
     for name in ["left.png", "right.png", "true-disparity.png", "calib.txt", "a.png", "b.png"]:

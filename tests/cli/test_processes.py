@@ -7,10 +7,11 @@ import resource
 import select
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from helpers import BMATCH, files_in, pan, run, save_pair, started, y4m
+from helpers import BMATCH, files_in, only_if, pan, run, save_pair, started, y4m
 
 PATIENCE = 120  # seconds; only a hang takes that long
 CLIP = y4m(pan(8))
@@ -96,7 +97,7 @@ def test_a_full_disk_stops_the_run_and_skip_existing_finishes_it():
     assert files_in("out") == files_in("whole")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@only_if(sys.platform == "linux")  # for /dev/full
 @pytest.mark.parametrize(
     "line", ["motion - --json", "motion - -o - --format flo", "info", "--help"]
 )
@@ -117,7 +118,7 @@ def test_a_closed_pipe_ends_the_run_quietly(inherited):
     assert files_in(".") == {}
 
 
-@pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="needs /proc")
+@only_if(sys.platform == "linux")  # for /proc
 def test_memory_stays_flat_over_ten_thousand_frames():
     header, frame = y4m(pan(1, 16, 16)).split(b"\n", 1)
     # ASan would itself keep freed blocks, and the stacks of all allocations.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import rigs
-from helpers import BUILD_DIR, files_in, pan, run, save, save_pair, too_slow_to_emulate, y4m
+from helpers import BUILD_DIR, EMULATED, files_in, pan, run, save, save_pair, y4m
 
 LINES = [
     "l.png r.jpg -o out/d.png -o out/d.npy --preview out/p.jpg --status out/s.png --mask l.png",
@@ -36,8 +36,8 @@ def inputs(in_scratch_folder):
     run("l.png", "r.jpg", "-o", "truth.png", "-o", "truth.pfm")
 
 
-@too_slow_to_emulate
-@pytest.mark.parametrize("line", LINES)
+# An emulator has time for the shortest only.
+@pytest.mark.parametrize("line", LINES[-1:] if EMULATED else LINES)
 def test_every_failure_in_turn(line):
     printed = run(*line.split()).stdout.decode()
     expected = files_in("out")

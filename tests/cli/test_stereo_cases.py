@@ -5,16 +5,17 @@ import resource
 import numpy as np
 import pytest
 from helpers import (
+    EMULATED,
     SOURCE_DIR,
     load,
     noise,
     noise_pair,
+    only_if,
     read_pfm,
     real_data,
     records,
     run,
     save,
-    too_slow_to_emulate,
 )
 from PIL import Image
 
@@ -282,7 +283,7 @@ def test_a_slanted_plane_has_no_terraces(method):
 
 
 def test_opencv_reads_the_pfm_the_right_way_up():
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     match(*bands((4, 8)))
     values = cv2.imread("d.pfm", cv2.IMREAD_UNCHANGED)
     assert share_near(values[:32, 10:], 4) == share_near(values[48:, 10:], 8) == 1
@@ -318,7 +319,7 @@ def test_exposure_and_gamma_hardly_matter():
     assert share_near(match(left, changed)[0], values, 1) > 0.95
 
 
-@too_slow_to_emulate
+@only_if(not EMULATED)  # too slow there, and the memory would be the emulator's
 def test_a_huge_job_finishes_in_bounded_memory():
     views = noise_pair(4000, 6000, 333)
     names = [save(name, view) for name, view in zip(("l.pgm", "r.pgm"), views)]

@@ -6,9 +6,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import files_in, load, mutate, noise, noise_pair, pan, read_csv, records, run, y4m
+from helpers import (
+    files_in,
+    load,
+    mutate,
+    needs_tool,
+    noise,
+    noise_pair,
+    pan,
+    read_csv,
+    records,
+    run,
+    y4m,
+)
 
-needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+needs_ffmpeg = needs_tool("ffmpeg")
 
 # Colour space, bits, and the samples that follow a 35x19 luma plane.
 LAYOUTS = [

@@ -15,7 +15,8 @@ BYTE_ORDER = subprocess.check_output([PROBE, "order"], text=True)
 PIXEL_TYPES = {1: "u1", 2: "u2", 4: "f4", 5: "2f4"}
 
 needs_tiff = pytest.mark.skipif(
-    "#define HAVE_LIBTIFF" not in (BUILD / "config.h").read_text(), reason="built without libtiff"
+    "#define HAVE_LIBTIFF" not in (BUILD / "config.h").read_text(),
+    reason="needs the optional libtiff",
 )
 
 
@@ -85,5 +86,5 @@ def write(content, path, values, option=""):
 def real_data(folder):
     root = os.environ.get("BMATCH_TEST_DATA")
     if not root or not (Path(root) / folder).is_dir():
-        pytest.skip(f"BMATCH_TEST_DATA has no {folder}")
+        pytest.skip(f"needs the real data: BMATCH_TEST_DATA has no {folder}")
     return Path(root) / folder

@@ -14,7 +14,7 @@ PICTURE = smooth(24, 16)
 
 def rewritten_jpeg(*options):
     if not shutil.which("jpegtran"):
-        pytest.skip("needs jpegtran")
+        pytest.skip("needs the optional jpegtran")
     source = saved(PICTURE, "JPEG")
     return subprocess.run(
         ["jpegtran", *options], input=source, capture_output=True, check=True

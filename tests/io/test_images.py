@@ -59,7 +59,7 @@ def test_png_damage_to_pixels_is_refused_and_to_text_is_not():
 
 @pytest.mark.parametrize("bits", [8, 16])
 def test_luma_is_opencvs(bits):
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     samples = noise(3, 2**bits - 1, 300, 200)
     expected = cv2.cvtColor(samples.astype(f"u{bits // 8}"), cv2.COLOR_RGB2GRAY)
     assert_array_equal(values_of("luma", png(samples, bits)), expected)
@@ -291,7 +291,7 @@ def test_pngsuite_against_pillow():
 
 
 def test_pngsuite_at_full_depth_against_opencv():
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     for path, (luma, _) in pngsuite():
         if path.stem.endswith("16"):
             rgb = cv2.imread(str(path), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)[..., ::-1]
@@ -313,7 +313,7 @@ def test_real_jpegs_against_pillow():
         assert distance(luma, image.convert("L")).max() <= 1, path.name
 
 
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the optional ffmpeg")
 def test_real_jpegs_against_ffmpeg():
     """FFmpeg has its own decoder, without arithmetic coding or the rarest subsamplings."""
     compared = 0

@@ -96,7 +96,7 @@ def test_a_png_of_several_chunks(tmp_path):
 
 
 def test_opencv_reads_pfm_flo_and_kitti_flow(tmp_path):
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     write("disparity", tmp_path / "d.pfm", disparities())
     found = cv2.imread(str(tmp_path / "d.pfm"), cv2.IMREAD_UNCHANGED)
     assert_array_equal(found, np.nan_to_num(disparities(), nan=np.inf))
@@ -210,7 +210,7 @@ def test_refusals(index):
 
 
 def test_published_truth_against_opencv():
-    cv2 = pytest.importorskip("cv2")
+    cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     path = real_data("stereo") / "kitti/000001/truth.png"
     values = cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
     assert_array_equal(read_back(path), np.where(values > 0, values / 256, NAN))

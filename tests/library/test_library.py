@@ -26,7 +26,7 @@ EXPORTS = {
     """.split()
 }
 
-needs_library = pytest.mark.skipif(not LIBRARY.exists(), reason="no shared library was built")
+needs_library = pytest.mark.skipif(not LIBRARY.exists(), reason="needs the optional shared library")
 
 
 def output_of(*command):
@@ -83,15 +83,17 @@ def test_the_manuals_prototypes_are_the_headers():
 )
 def test_the_c_example_runs(tmp_path, compiler, standard, name):
     command = shlex.split(os.environ[compiler])
-    if not shutil.which(command[0]):
-        pytest.skip(f"{command[0]} is not installed")
+    if compiler == "TEST_CXX" and not shutil.which(command[0]):
+        pytest.skip("needs the optional C++ compiler")
     (tmp_path / name).write_text(example("#include"))
     flags = [f"-std={standard}", "-pedantic-errors", *package_flags()]
     output_of(*command, tmp_path / name, *flags, "-o", tmp_path / "example")
     assert output_of(tmp_path / "example") == "disparity 12\n"
 
 
-@needs_library
-@pytest.mark.skipif("-fsanitize" in os.environ["TEST_CC"], reason="Python is not sanitized")
-def test_the_python_example_runs():
-    assert output_of(sys.executable, "-c", example("import")) == "disparity 12\n"
+# A sanitized library loads only into a sanitized program, which Python is not.
+if "-fsanitize" not in os.environ["TEST_CC"]:
+
+    @needs_library
+    def test_the_python_example_runs():
+        assert output_of(sys.executable, "-c", example("import")) == "disparity 12\n"

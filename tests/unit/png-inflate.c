@@ -8,6 +8,7 @@
 int main(void)
 {
 #ifndef HAVE_LIBDEFLATE
+    puts("skipped: needs the optional libdeflate");
     return EXIT_SKIPPED;
 #endif
     const char *folder = getenv("BMATCH_SOURCE_DIR");
