@@ -146,7 +146,7 @@ BMATCH_API bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_pla
 BMATCH_API bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a,
                                        const bmatch_plane *b, const bmatch_plane *vectors);
 
-/* Repeats the context's last match on the naive float path and compares `result` with it. Pass the
+/* Repeats the context's last match on the float path and compares `result` with it. Pass the
  * same planes, in host memory; bmatch_verify_motion also needs the block costs attached. A
  * difference is not an error: see BMATCH_VERIFY_DIFFERENCES. */
 BMATCH_API bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *left,

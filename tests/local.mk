@@ -16,12 +16,14 @@ include tests/unit/core.mk
 include tests/unit/motion.mk
 include tests/unit/cuda.mk
 include tests/unit/io.mk
+include tests/checkasm/local.mk
+include tests/compat/local.mk
 include tests/library/local.mk
 include tests/source/local.mk
 include tests/harness/local.mk
 if BUILD_PROGRAM
 include tests/io/local.mk
-include tests/unit/camera.mk
+include tests/unit/rig.mk
 include tests/cli/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk

@@ -2,7 +2,7 @@
 # All but main is a convenience library, which the tests link too.
 bin_PROGRAMS += bmatch
 bmatch_SOURCES = src/cli/main.c
-bmatch_LDADD = libcli.la libcamera.la libio.la libcore.la
+bmatch_LDADD = libcli.la librig.la libio.la libcore.la
 bmatch_LDFLAGS = $(OPENMP_CFLAGS)
 
 noinst_LTLIBRARIES += libcli.la

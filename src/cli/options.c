@@ -41,7 +41,7 @@ static const cli_option table[] = {
     {"json", "[=FILE]", REPORTS, CLI_ON_OUTPUTS,
      "JSON instead of a table, on standard output unless FILE is given", .output = CLI_JSON},
     {"verify", "", JOBS, CLI_ON_OUTPUTS,
-     "also run the naive float path; report differences and both times", SETS(CLI_SWITCH, verify)},
+     "also run the float path; report differences and both times", SETS(CLI_SWITCH, verify)},
 
     {"mask", "FILE", CLI_STEREO, CLI_ON_INPUTS,
      .help = "pixels of the left view that are 0 here take no part"},

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "camera/files/load.h"
+#include "rig/files/load.h"
 #include "target.h"
 
 /* Small, since most inputs get as far as the tables. */

@@ -6,7 +6,7 @@ EXTRA_DIST += tests/fuzz/run
 fuzz_driver = tests/fuzz/mutate.c tests/fuzz/target.h
 
 tests_fuzz_calibration_SOURCES = tests/fuzz/calibration.c $(fuzz_driver)
-tests_fuzz_calibration_LDADD = libcamera.la libio.la
+tests_fuzz_calibration_LDADD = librig.la libio.la
 tests_fuzz_exif_SOURCES = tests/fuzz/exif.c $(fuzz_driver)
 tests_fuzz_exif_LDADD = libio.la
 tests_fuzz_image_SOURCES = tests/fuzz/image.c $(fuzz_driver)

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,43 +16,112 @@ FILES = {
     if path.suffix in (".c", ".h", ".cu") and path.name != "modules.c"
 }
 
-# What each folder may include, besides its own headers and bmatch.h. Lower ones come first.
-BELOW = {
-    "base": [],
-    "simd": ["base"],
-    "kernels": ["base", "simd"],
-    "cuda": ["base", "kernels"],
-    "reference": ["base", "kernels"],
-    "stereo": ["base", "kernels", "cuda", "reference"],
-    "motion": ["base", "kernels", "cuda", "reference"],
-    "bench": ["base", "kernels", "cuda"],
-    "io": ["base"],
-    "camera": ["base", "io"],
-    "cli": ["base", "io", "camera"],
+JOBS = ["stereo", "motion"]
+# A job's public functions choose the back end, so they see all of it.
+ENTRIES = {
+    "stereo/stereo.c",
+    "stereo/verify.c",
+    "motion/motion.c",
+    "motion/verify.c",
+    "bench/bench.c",
 }
-PROGRAM = ["io", "camera", "cli"]
+
+# What each room may include, besides its own headers and bmatch.h. Lower ones come first.
+BELOW = {"base": [], "simd": ["base"], "gpu": ["base"], "dispatch": ["base", "simd", "gpu"]}
+for job in JOBS:
+    BELOW[job] = ["base"]  # the definition
+    BELOW[f"{job}/cpu"] = ["base", job, "simd"]
+    BELOW[f"{job}/cuda"] = ["base", job, "gpu"]
+    BELOW[f"{job}/reference"] = ["base", job]
+    BELOW[f"{job} entries"] = ["base", "dispatch", *(room for room in BELOW if job in room)]
+BELOW |= {
+    "bench": ["base", "motion"],
+    "bench/cpu": ["base", "bench", "simd"],
+    "bench/cuda": ["base", "bench", "gpu", "motion/cuda"],
+    "bench entries": ["base", "dispatch", "bench", "bench/cpu", "bench/cuda"],
+    "io": ["base"],
+    "rig": ["base", "io"],
+    "cli": ["base", "io", "rig"],
+}
+PROGRAM = ["io", "rig", "cli"]
 UTILITIES = {f"base/{name}.h" for name in ["arithmetic", "clock", "half", "limits", "plane"]}
 
+# The float path does not have these motion stages. It checks the cost of any search's vectors.
+WITHOUT_REFERENCE = {"pyramid", "nodes", "fast_search", "predict", "assign", "flow"}
 
-def folder_of(name):
-    return name.split("/")[0]
+
+def room_of(name):
+    top, *rest = name.split("/")
+    if name in ENTRIES:
+        return f"{top} entries"
+    return f"{top}/{rest[0]}" if rest[0] in ("cpu", "cuda", "reference") else top
 
 
 def includes_of(name):
     return [found for found in re.findall(r'#include "(.*)"', FILES[name]) if "/" in found]
 
 
-def test_the_layers_are_all_the_folders_and_in_order():
-    assert set(BELOW) == set(map(folder_of, FILES))
+def included_by(room):
+    return [(name, found) for name in FILES if room_of(name) == room for found in includes_of(name)]
+
+
+def stages_of(header, enumeration):
+    (body,) = re.findall(rf"enum {enumeration} {{(.*?)}};", FILES[header], re.DOTALL)
+    *stages, count = re.findall(r"^ +BM_[A-Z]+_(\w+)", body, re.MULTILINE)
+    assert stages and count == "STAGES"
+    return [stage.lower() for stage in stages]
+
+
+def test_the_rooms_are_all_the_folders_and_in_order():
+    assert set(BELOW) == set(map(room_of, FILES))
     for position, below in enumerate(BELOW.values()):
         assert set(below) <= set(list(BELOW)[:position])
 
 
-@pytest.mark.parametrize("folder", BELOW)
-def test_includes_point_down(folder):
-    allowed = [folder, *BELOW[folder]]
-    own = [name for name in FILES if folder_of(name) == folder]
-    assert [(a, b) for a in own for b in includes_of(a) if folder_of(b) not in allowed] == []
+@pytest.mark.parametrize("room", BELOW)
+def test_includes_point_down(room):
+    assert [pair for pair in included_by(room) if room_of(pair[1]) not in [room, *BELOW[room]]] == []
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_the_float_path_takes_only_constants_and_types(job):
+    taken = {found for _, found in included_by(f"{job}/reference") if room_of(found) == job}
+    assert taken <= {f"{job}/job.h", f"{job}/rules.h"}
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_stage_has_a_file_of_its_name_in_each_back_end(job):
+    stages = stages_of(f"{job}/job.h", f"bm_{job}_stage")
+    missing = {
+        name
+        for stage in stages
+        for name in (f"cpu/{stage}.c", f"cuda/{stage}.cu", f"reference/{stage}.c")
+        if f"{job}/{name}" not in FILES
+    }
+    assert missing == {f"reference/{stage}.c" for stage in WITHOUT_REFERENCE if job == "motion"}
+
+
+def test_a_stage_of_the_set_up_has_a_file_of_its_name():
+    stages = stages_of("stereo/setup/job.h", "bm_setup_stage")
+    assert [stage for stage in stages if f"stereo/cpu/{stage}.c" not in FILES] == []
+
+
+def test_the_headers_of_both_definitions_compile_together():
+    headers = [name for name in FILES if room_of(name) in JOBS and name.endswith(".h")]
+    assert {"stereo/rules.h", "motion/rules.h"} <= set(headers)
+    # What the searches ask of a back end.
+    text = """#include "motion/lucas_kanade.h"
+        typedef struct bm_window bm_window;
+        uint32_t bm_window_cost(const bm_window *, bm_vector);
+        bm_diamond bm_window_diamond(const bm_window *, bm_vector);
+        void bm_window_compensate(bm_window *, bm_exposure);
+        bm_block_sums bm_window_sums(const bm_window *, bm_vector);
+        bm_gradient_sums bm_window_gradients(const bm_window *, bm_vector);
+        int bm_window_brightness(const bm_window *, bm_vector);
+    """ + "".join(f'#include "{name}"\n' for name in headers)
+    flags = ["-std=c11", "-Werror", "-fsyntax-only", f"-I{SOURCE}", "-xc", "-"]
+    compiler = [word for word in shlex.split(os.environ["TEST_CC"]) if not word.startswith("-Wl,")]
+    subprocess.run([*compiler, *flags], input=text, text=True, check=True)
 
 
 def test_no_header_includes_itself_through_others():
@@ -61,8 +132,8 @@ def test_no_header_includes_itself_through_others():
 
 
 def test_the_program_matches_only_through_the_public_header():
-    used = {found for name in FILES if folder_of(name) in PROGRAM for found in includes_of(name)}
-    assert {found for found in used if folder_of(found) == "base"} <= UTILITIES
+    used = {found for name in FILES if room_of(name) in PROGRAM for found in includes_of(name)}
+    assert {found for found in used if room_of(found) == "base"} <= UTILITIES
 
 
 @pytest.mark.parametrize(
@@ -71,7 +142,7 @@ def test_the_program_matches_only_through_the_public_header():
         (r"intrin\.h|arm_neon\.h|cpuid\.h|\b_mm\d*_|__(SSE|AVX|ARM_NEON)|BM_SIMD_", ("simd/",)),
         (r"#pragma omp|<omp\.h>", ("base/tiles.c",)),
         (r"<(png|jpeglib|tiffio|libdeflate)\.h>", ("io/",)),
-        (r"<(yaml|expat)\.h>", ("camera/files/",)),
+        (r"<(yaml|expat)\.h>", ("rig/files/",)),
         (r"\b(stderr|stdout)\b|\b(printf|puts|exit|abort)\((?!printf)", ("cli/", "io/")),
     ],
 )

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/plane.h"
-#include "camera/remap.h"
 #include "check.h"
+#include "rig/remap.h"
 
 static double random_around(uint64_t *seed, double middle, double spread)
 {

@@ -27,7 +27,7 @@ static inline void *load_stand_in(void)
 {
     void *library = dlopen(STAND_IN_DRIVER, RTLD_NOW);
     if (!library)
-        skip_test("the stand-in driver was not built");
+        skip_test("needs the optional CUDA compiler: the stand-in driver was not built");
     return library;
 }
 
@@ -41,7 +41,7 @@ static inline void require_gpu(void)
     printf("%s\n", description ? description : context ? bmatch_message(context) : "no memory");
     bmatch_destroy(context);
     if (!description && on_real_gpu())
-        skip_test("no GPU");
+        skip_test("needs a GPU");
     if (!description)
         exit(EXIT_FAILURE);
 }

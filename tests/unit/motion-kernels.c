@@ -1,18 +1,10 @@
-/* Every motion kernel: the plain build against the definition, and each other build against it. */
-#include "dispatch/isa.h"
+/* The motion kernels in plain C against the definition. tests/checkasm holds the others to those.
+ */
 #include "motion-jobs.h"
 #include "motion/cpu/backend.h"
 #include "motion/flow_rules.h"
 
-enum { JOBS = 160, MOST_STEPS = 128 };
-
-/* A back end that runs each step on the CPU and notes what it wrote. */
-typedef struct recorder {
-    bm_cpu_motion cpu;
-    int steps;
-    int stages[MOST_STEPS];
-    uint64_t hashes[MOST_STEPS];
-} recorder;
+enum { JOBS = 160 };
 
 static int byte_at(const bmatch_plane *plane, int x, int y, int byte)
 {
@@ -123,80 +115,25 @@ static void check_definition(const bm_motion_job *job, const bm_motion_step *ste
           luma->height);
 }
 
-static uint64_t hash_pair(const bmatch_plane pair[2])
+static void check_step(void *backend, const bm_motion_job *job, const bm_motion_step *step)
 {
-    return hash_plane(hash_plane(0, &pair[0]), &pair[1]);
+    bm_cpu_motion_backend.run(backend, job, step);
+    check_definition(job, step);
 }
 
-static uint64_t hash_cells(const void *cells, const bm_grid *grid, size_t size)
+static void check_job(const test_job *test)
 {
-    return hash_bytes(0, cells, (size_t)grid->columns * (size_t)grid->rows * size);
-}
-
-static uint64_t hash_output(const bm_motion_job *job, const bm_motion_step *step)
-{
-    switch (step->stage) {
-    case BM_MOTION_LUMA:
-    case BM_MOTION_PYRAMID: return hash_pair(job->levels[step->level].luma);
-    case BM_MOTION_TEXTURE: return hash_pair(job->levels[step->level].texture);
-    case BM_MOTION_SOBEL: return hash_pair(job->features);
-    case BM_MOTION_NODES: return hash_cells(step->to.nodes, &step->to, sizeof(bm_node));
-    case BM_MOTION_FULL_SEARCH:
-    case BM_MOTION_FAST_SEARCH: return hash_cells(job->whole.nodes, &job->whole, sizeof(bm_node));
-    case BM_MOTION_REFINE:
-        return hash_plane(hash_cells(job->blocks, &job->whole, sizeof(bm_block)), &job->costs);
-    case BM_MOTION_PREDICT: return hash_plane(0, &job->predicted);
-    case BM_MOTION_ASSIGN: return hash_plane(0, &job->field);
-    default: return hash_plane(0, &job->flow);
-    }
-}
-
-static void record_step(void *backend, const bm_motion_job *job, const bm_motion_step *step)
-{
-    recorder *log = backend;
-    bm_cpu_motion_backend.run(&log->cpu, job, step);
-    log->stages[log->steps] = step->stage;
-    log->hashes[log->steps++] = hash_output(job, step);
-    if (log->cpu.isa == BM_ISA_C)
-        check_definition(job, step);
-}
-
-static void sample_range(void *backend, const bmatch_plane *frame, bm_range *range)
-{
-    bm_cpu_motion_backend.sample_range(&((recorder *)backend)->cpu, frame, range);
-}
-
-static void record(recorder *log, const test_job *test, int isa)
-{
-    static const bm_motion_backend stages = {sample_range, record_step};
+    const bm_motion_backend checking = {bm_cpu_motion_backend.sample_range, check_step};
     bm_motion_job job;
+    bm_cpu_motion cpu = {&job, BM_ISA_C, 1, NULL};
     bm_buffer buffer = {0};
-    *log = (recorder){.cpu = {&job, isa, 1, NULL}};
     bm_begin_job(test->context);
     bm_plan_motion(test->context, &job, &test->a, &test->b, &test->vectors);
-    if (bm_lay_out(test->context, &buffer, bm_lay_out_cpu_motion, &log->cpu) != BMATCH_OK)
+    if (bm_lay_out(test->context, &buffer, bm_lay_out_cpu_motion, &cpu) != BMATCH_OK)
         abort();
-    memset(buffer.data, isa * 0x55, buffer.size); /* reading what no step wrote will show */
-    bm_run_motion(&job, &stages, log);
-    log->cpu.job = NULL;
+    memset(buffer.data, 0xaa, buffer.size); /* reading what no step wrote will show */
+    bm_run_motion(&job, &checking, &cpu);
     bm_release(&buffer);
-}
-
-static void compare_builds(const test_job *test, int seed)
-{
-    recorder plain;
-    recorder other;
-    record(&plain, test, BM_ISA_C);
-    for (int isa = BM_ISA_C + 1; isa < BM_ISA_COUNT; isa++) {
-        if (!bm_isa_usable(isa))
-            continue;
-        record(&other, test, isa);
-        int step = 0;
-        while (step < plain.steps && plain.hashes[step] == other.hashes[step])
-            step++;
-        CHECK(step == plain.steps, "job %d, instruction set %d, stage %d", seed, isa,
-              plain.stages[step]);
-    }
 }
 
 int main(void)
@@ -206,7 +143,7 @@ int main(void)
                                  : random_job((uint64_t)seed, 70, 30, 300);
         if (seed % 5 < 3)
             bmatch_attach(job.context, BMATCH_FLOW, &job.flow);
-        compare_builds(&job, seed);
+        check_job(&job);
         free_job(&job);
     }
     return checks_done();

@@ -2,10 +2,10 @@
 #ifndef BM_CLI_RUN_PAIR_H
 #define BM_CLI_RUN_PAIR_H
 
-#include "camera/rig.h"
 #include "cli/run/frames.h"
 #include "cli/run/outputs.h"
 #include "io/output.h"
+#include "rig/rig.h"
 
 /* What one output gets from the pair. */
 typedef struct cli_target {

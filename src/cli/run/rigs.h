@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
-#include "camera/rig.h"
 #include "cli/arguments.h"
+#include "rig/rig.h"
 
 /* Start from CLI_NO_RIGS. */
 typedef struct cli_rigs {

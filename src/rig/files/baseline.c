@@ -1,0 +1,109 @@
+/* The baseline's length, direction and unit: where calibrations most often go wrong. */
+#include <string.h>
+
+#include "rig/files/formats.h"
+
+int calib_file_of_side(calib_document *document, const char *names, int side)
+{
+    int files[CAMERA_MAX_FILES] = {0}, count = 0;
+    for (int file = 0; file < document->file_count; file++)
+        if (calib_find(document, file, names))
+            files[count++] = file;
+    for (int file = 0; count < 2 && file < document->file_count; file++)
+        calib_require(document, file, names);
+    if (count != 2)
+        calib_blame_file(document, CALIB_ANY_FILE,
+                         "this describes %d camera%s, and a rig has two; give --calib for each, "
+                         "the left one first",
+                         count, count == 1 ? "" : "s");
+    return files[side];
+}
+
+void calib_set_baseline(calib_reading *reading, const calib_entry *key, vector position)
+{
+    calib_document *document = reading->document;
+    const double length = vector_length(position);
+    if (length < 1e-9)
+        calib_blame(document, key,
+                    "gives a baseline of zero; use a stereo calibration, with a different file "
+                    "for each camera where there are two");
+    else if (fabs(position.x) < fmax(fabs(position.y), fabs(position.z)))
+        calib_blame(document, key,
+                    "puts one camera %s the other, but they must be side by side; for a vertical "
+                    "rig, turn the images a quarter and calibrate on those",
+                    fabs(position.y) > fabs(position.z) ? "above" : "behind");
+    else if (position.x < 0)
+        calib_blame(document, key,
+                    "gives a negative baseline (%g), which puts the right camera on the left: the "
+                    "cameras are in the wrong order, or the sign is wrong; %s",
+                    -length,
+                    document->file_count > 1 ? "give the left camera's --calib first"
+                                             : "the left camera must come first");
+    reading->calibration->baseline = length;
+    reading->baseline_key = key;
+}
+
+void calib_set_extrinsics(calib_reading *reading, const calib_entry *key, calib_transform motion)
+{
+    vector position = vector_scale(matrix_apply_back(&motion.rotation, motion.translation), -1);
+    calib_set_baseline(reading, key, position);
+    if (motion.rotation.rows[2].z < 0.1)
+        calib_blame(reading->document, key, "belongs to cameras that face different ways");
+    if (!reading->document->failed)
+        camera_align_eyes(&reading->calibration->models[0], &motion.rotation, position);
+}
+
+void calib_set_projections(calib_reading *reading, const calib_entry *const projections[2])
+{
+    camera_eye *eyes = reading->calibration->models[0].eyes;
+    for (int side = 0; side < 2; side++) {
+        eyes[side] = camera_ideal_eye(calib_pinhole(reading->document, projections[side], 12));
+        /* Rows line up only where all but cx agree, so the left view decides. */
+        const camera_pinhole *left = &eyes[CAMERA_LEFT].view;
+        eyes[side].view = (camera_pinhole){left->fx, left->fy, eyes[side].view.cx, left->cy, 0};
+    }
+    if (reading->document->failed)
+        return;
+    const double *left = projections[0]->numbers, *right = projections[1]->numbers;
+    vector position = {left[3] / left[0] - right[3] / right[0],
+                       left[7] / left[5] - right[7] / right[5], 0};
+    /* Beside a real x, y is only what the calibration left over. */
+    if (fabs(position.y) < fabs(position.x))
+        position.y = 0;
+    calib_set_baseline(reading, projections[CAMERA_RIGHT], position);
+}
+
+static double units_per_metre(const char *unit)
+{
+    return strcmp(unit, "mm") == 0 ? 1000 : strcmp(unit, "cm") == 0 ? 100 : 1;
+}
+
+/* Real rigs span some 3 cm to 2 m. From 2 to 30 a length may be in any unit, chessboard squares
+ * included. A format's own unit is believed within wider bounds. */
+static const char *plausible_unit(double length, const char *stated)
+{
+    if (!stated)
+        return length < 2 ? "m" : length >= 30 ? "mm" : NULL;
+    double metres = length / units_per_metre(stated);
+    return metres >= 0.002 && metres <= 10 ? stated : NULL;
+}
+
+void calib_settle_unit(calib_reading *reading, const char *unit)
+{
+    static const char *const units[] = {"m", "cm", "mm"};
+    camera_calibration *calibration = reading->calibration;
+    const char *settled = unit ? NULL : plausible_unit(calibration->baseline, calibration->unit);
+    for (int i = 0; unit && i < 3; i++)
+        if (strcmp(unit, units[i]) == 0)
+            settled = units[i];
+    if (!settled) {
+        calib_blame(reading->document, reading->baseline_key,
+                    "gives a baseline of %g, whose unit is not clear; say it with --calib-unit m, "
+                    "cm or mm",
+                    calibration->baseline);
+        return;
+    }
+    calibration->unit_assumed = !unit && !calibration->unit;
+    calibration->unit = settled;
+    calibration->baseline /= units_per_metre(settled);
+}

@@ -1,0 +1,109 @@
+#include "rig/files/syntax.h"
+
+#ifdef HAVE_LIBYAML
+
+#include <string.h>
+#include <yaml.h>
+
+typedef enum place { IN_LIST, AT_KEY, AT_VALUE } place;
+
+typedef struct nesting {
+    place places[CALIB_MAX_DEPTH]; /* the first is the top level, outside any mapping */
+    int depth;
+} nesting;
+
+/* "%YAML:1.0" is not YAML, and OpenCV before 3.2 follows it with no "---". Documents need no
+ * markers here, since all their keys go into one list. Backticks come with pasted text. */
+static void blank_directives(char *text)
+{
+    while (*text) {
+        text += strspn(text, " \n");
+        size_t length = strcspn(text, "\n");
+        if (*text == '%' || *text == '`')
+            memset(text, ' ', length);
+        else if (strncmp(text, "---", 3) == 0 || strncmp(text, "...", 3) == 0)
+            memset(text, ' ', strspn(text, "-."));
+        text += length;
+    }
+}
+
+static void end_node(calib_document *document, nesting *nesting)
+{
+    place *place = &nesting->places[nesting->depth];
+    if (*place == AT_VALUE) {
+        calib_leave(document);
+        *place = AT_KEY;
+    }
+}
+
+static void take_scalar(calib_document *document, nesting *nesting, const char *text, int line)
+{
+    place *place = &nesting->places[nesting->depth];
+    if (*place == AT_KEY) {
+        calib_enter(document, text, strlen(text));
+        *place = AT_VALUE;
+    } else {
+        calib_add_values(document, text, strlen(text), line);
+        end_node(document, nesting);
+    }
+}
+
+static void take_event(calib_document *document, nesting *nesting, const yaml_event_t *event)
+{
+    const yaml_event_type_t type = event->type;
+    const int line = (int)event->start_mark.line + 1;
+    if (type == YAML_SCALAR_EVENT) {
+        take_scalar(document, nesting, (const char *)event->data.scalar.value, line);
+    } else if (type == YAML_ALIAS_EVENT) {
+        take_scalar(document, nesting, "*alias", line);
+    } else if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
+        if (type == YAML_SEQUENCE_END_EVENT)
+            calib_present_entry(document, line); /* an empty list is a value too */
+        nesting->depth--;
+        end_node(document, nesting);
+    } else if (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) {
+        if (nesting->depth == CALIB_MAX_DEPTH - 1)
+            calib_blame_file(document, document->file_count - 1, "line %d: nested too deeply",
+                             line);
+        else
+            nesting->places[++nesting->depth] = type == YAML_MAPPING_START_EVENT ? AT_KEY : IN_LIST;
+    }
+}
+
+void calib_parse_yaml(calib_document *document, char *text)
+{
+    const int file = document->file_count - 1;
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) {
+        calib_blame_file(document, file, "out of memory");
+        return;
+    }
+    blank_directives(text);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    nesting nesting = {{IN_LIST}, 0};
+    for (bool more = true; more && !document->failed;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(&parser, &event)) {
+            calib_blame_file(document, file, "line %zu: not valid YAML%s%s: %s",
+                             parser.problem_mark.line + 1, document->path[0] ? " at " : "",
+                             document->path, parser.problem ? parser.problem : "out of memory");
+            break;
+        }
+        take_event(document, &nesting, &event);
+        more = event.type != YAML_STREAM_END_EVENT;
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+}
+
+#else
+
+void calib_parse_yaml(calib_document *document, char *text)
+{
+    (void)text;
+    calib_blame_file(document, document->file_count - 1,
+                     "this build cannot read YAML; install libyaml's headers and build again, or "
+                     "give a rectified rig by --focal and --baseline");
+}
+
+#endif

@@ -1,0 +1,11 @@
+camera_tests = tests/unit/camera-geometry tests/unit/samples
+check_PROGRAMS += $(camera_tests)
+TESTS += $(camera_tests)
+
+tests_unit_camera_geometry_LDADD = librig.la libio.la
+tests_unit_samples_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/data
+tests_unit_samples_LDADD = data/librenderer.la libio.la
+
+rig_tests = tests/cli/test_calibration.py tests/cli/test_depth.py
+TESTS += $(rig_tests)
+EXTRA_DIST += $(rig_tests) tests/cli/rigs.py tests/cli/rig_runs.py
