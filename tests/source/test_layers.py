@@ -80,7 +80,8 @@ def test_the_rooms_are_all_the_folders_and_in_order():
 
 @pytest.mark.parametrize("room", BELOW)
 def test_includes_point_down(room):
-    assert [pair for pair in included_by(room) if room_of(pair[1]) not in [room, *BELOW[room]]] == []
+    allowed = [room, *BELOW[room]]
+    assert [pair for pair in included_by(room) if room_of(pair[1]) not in allowed] == []
 
 
 @pytest.mark.parametrize("job", JOBS)
