@@ -21,7 +21,7 @@ check_PROGRAMS += $(compat_programs)
 TESTS += $(compat_programs)
 
 compat_tests = \
-	tests/compat/test_accuracy.py \
+	tests/compat/test_floors.py \
 	tests/compat/test_checksums.py \
 	tests/compat/test_frozen.py \
 	tests/compat/test_json.py \
@@ -36,7 +36,7 @@ endif
 EXTRA_DIST += $(compat_tests) \
 	tests/compat/0.1.0 \
 	tests/compat/README \
-	tests/compat/accuracy.py \
+	tests/compat/floors.py \
 	tests/compat/checksums.py \
 	tests/compat/conftest.py \
 	tests/compat/decode.py \

@@ -1,6 +1,6 @@
 """Errors on the real data. To renew floors.txt:
 
-    BMATCH=PROGRAM BMATCH_TEST_DATA=FOLDER python3 accuracy.py
+    BMATCH=PROGRAM BMATCH_TEST_DATA=FOLDER python3 floors.py
 
 A line is a scene and the most error allowed there: for stereo the percentage of bad pixels, and
 for flow the mean end-point error in pixels.

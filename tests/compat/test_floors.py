@@ -2,7 +2,7 @@
 
 import os
 
-import accuracy
+import floors
 import pytest
 
 pytestmark = pytest.mark.skipif(
@@ -10,8 +10,8 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize(("scene", "most"), accuracy.floors().items())
+@pytest.mark.parametrize(("scene", "most"), floors.floors().items())
 def test_the_default_result_is_accurate(scene, most):
-    if not (accuracy.DATA / scene).is_dir():
+    if not (floors.DATA / scene).is_dir():
         pytest.skip(f"needs the real data: {scene}")
-    assert accuracy.error_on(scene) <= most
+    assert floors.error_on(scene) <= most
