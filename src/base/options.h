@@ -20,12 +20,13 @@ enum bm_isa { BM_ISA_C, BM_ISA_SSE2, BM_ISA_AVX2, BM_ISA_AVX512, BM_ISA_NEON, BM
 enum bm_method { BM_SGM, BM_BLOCK };
 enum bm_align { BM_ALIGN_OFF };
 enum bm_view { BM_LEFT, BM_RIGHT };
+enum bm_detail { BM_FINE, BM_COARSE };
 enum bm_search { BM_FAST, BM_FULL };
 
 typedef struct bm_options {
     int cost, prefilter, raw, backend, device, isa, threads;
 
-    int method, window, align, no_fill, view;
+    int method, window, align, no_fill, view, detail, min_confidence;
     int smoothness; /* in thousandths */
     bm_range range; /* min is BM_AUTO for an automatic range */
 

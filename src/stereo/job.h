@@ -42,6 +42,8 @@ typedef struct bm_view_planes {
 typedef struct bm_stereo_settings {
     int method, cost, prefilter, window;
     bool raw, no_fill;
+    bool coarse; /* level 0 is not matched; never with the block method or a raw job */
+    int min_confidence;
     int p1[2];    /* the penalty for a change of one disparity, along a row and along a column */
     int p2;       /* for a larger change, where the guide is flat */
     int least_p2; /* and across the strongest edge */

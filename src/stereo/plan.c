@@ -34,6 +34,8 @@ static bm_stereo_settings resolve_settings(bm_options *options)
         .window = options->window,
         .raw = options->raw,
         .no_fill = options->no_fill,
+        .coarse = options->detail == BM_COARSE && smooth && !options->raw,
+        .min_confidence = options->min_confidence,
         .p1 = {along_rows, scaled_penalty(COLUMN_P1, options->smoothness, BM_MAX_P1)},
         .p2 = scaled_penalty(P2, options->smoothness, BM_MAX_P2),
         .least_p2 = along_rows};
