@@ -7,8 +7,9 @@
 
 #include "base/arithmetic.h"
 #include "base/context.h"
+#include "base/decimal.h"
 
-enum kind { SWITCH, CHOICE, INTEGER, ODD_INTEGER, THOUSANDTHS, RANGE };
+enum kind { SWITCH, CHOICE, INTEGER, ODD_INTEGER, THOUSANDTHS, RANGE, DEPTHS };
 enum { BOTH_JOBS = BMATCH_STEREO | BMATCH_MOTION };
 
 typedef struct option {
@@ -20,6 +21,13 @@ typedef struct option {
     int initial, least, most;
     const char *help;
 } option;
+
+/* What an option's field holds, by its kind. */
+typedef union option_value {
+    int number;
+    bm_range range;
+    bm_depth_range depths;
+} option_value;
 
 #define FIELD(name) offsetof(bm_options, name)
 
@@ -42,6 +50,9 @@ static const option table[] = {
      "match at full size (default), or at half size: faster, less sharp"},
     {"min-confidence", "N", BMATCH_STEREO, INTEGER, FIELD(min_confidence), 0, 0, 255,
      "leave pixels of less confidence unknown: 0 to 255 (default 0)"},
+    {"depth-range", "MIN:MAX", BMATCH_STEREO, DEPTHS, FIELD(depth_range), BM_OPEN_END, 0,
+     BM_MAX_METRES,
+     "keep only these depths, in metres, in a rig's depth and cloud; either end may be left out"},
     {"search", "fast|full", BMATCH_MOTION, CHOICE, FIELD(search), BM_FAST, 0, 0,
      "coarse to fine (default), or exhaustive"},
     {"block", "N", BMATCH_MOTION, INTEGER, FIELD(block), 16, 4, 64,
@@ -68,9 +79,30 @@ static const option table[] = {
 static const char switch_values[] = "off|on";
 static const char auto_choice[] = "auto|";
 
-static int *field_of(bm_options *options, const option *entry)
+static size_t size_of_field(const option *entry)
 {
-    return (int *)(void *)((char *)options + entry->offset);
+    return entry->kind == DEPTHS  ? sizeof(bm_depth_range)
+           : entry->kind == RANGE ? sizeof(bm_range)
+                                  : sizeof(int);
+}
+
+static void store_value(bm_options *options, const option *entry, option_value value)
+{
+    memcpy((char *)options + entry->offset, &value, size_of_field(entry));
+}
+
+static option_value load_value(const bm_options *options, const option *entry)
+{
+    option_value value = {.depths = {0, 0}};
+    memcpy(&value, (const char *)options + entry->offset, size_of_field(entry));
+    return value;
+}
+
+static option_value initial_value(const option *entry)
+{
+    if (entry->kind == DEPTHS)
+        return (option_value){.depths = {entry->initial, entry->initial}};
+    return (option_value){.range = {entry->initial, entry->initial}};
 }
 
 static const option *find_option(const char *name)
@@ -119,46 +151,50 @@ static const char *parse_integer(const option *entry, const char *text, int *val
     return end;
 }
 
-/* Not strtod, whose decimal point depends on the caller's locale. */
 static bool parse_thousandths(const option *entry, const char *text, int *value)
 {
-    size_t whole = strspn(text, "0123456789");
-    const char *fraction = text + whole + (text[whole] == '.');
-    size_t decimals = strspn(fraction, "0123456789");
-    if (whole + decimals == 0 || whole > 5 || fraction[decimals])
-        return false;
-    *value = 0;
-    for (size_t i = 0; i < whole; i++)
-        *value = *value * 10 + (text[i] - '0');
-    for (size_t i = 0; i < 3; i++)
-        *value = *value * 10 + (i < decimals ? fraction[i] - '0' : 0);
-    *value += decimals > 3 && fraction[3] >= '5';
-    return *value <= entry->most;
+    int64_t steps = 0;
+    const char *rest = bm_parse_decimal(text, 1000, entry->most / 1000, &steps);
+    *value = (int)steps;
+    return rest && !*rest;
 }
 
-static bool parse_range(const option *entry, const char *text, int value[2])
+static bool parse_range(const option *entry, const char *text, bm_range *range)
 {
-    const char *rest = parse_integer(entry, text, &value[0]);
+    const char *rest = parse_integer(entry, text, &range->min);
     if (!rest || *rest != ':')
         return false;
-    rest = parse_integer(entry, rest + 1, &value[1]);
-    return rest && !*rest && value[0] <= value[1] && value[1] - value[0] < BM_MAX_RANGE_LENGTH;
+    rest = parse_integer(entry, rest + 1, &range->max);
+    return rest && !*rest && range->min <= range->max &&
+           range->max - range->min < BM_MAX_RANGE_LENGTH;
 }
 
-static bool parse_value(const option *entry, const char *text, int value[2])
+static bool parse_depths(const option *entry, const char *text, bm_depth_range *depths)
 {
-    if (!text || (entry->initial == BM_AUTO && strcmp(text, "auto") == 0)) {
-        value[0] = value[1] = entry->initial;
+    if (*text != ':')
+        text = bm_parse_decimal(text, BM_NANOMETRES_PER_METRE, entry->most, &depths->min);
+    if (!text || *text++ != ':')
+        return false;
+    if (!*text)
         return true;
-    }
+    text = bm_parse_decimal(text, BM_NANOMETRES_PER_METRE, entry->most, &depths->max);
+    return text && !*text && depths->min <= depths->max;
+}
+
+/* `value` starts as the default, and keeps whatever the text leaves open. */
+static bool parse_value(const option *entry, const char *text, option_value *value)
+{
+    if (!text || (entry->initial == BM_AUTO && strcmp(text, "auto") == 0))
+        return true;
     switch (entry->kind) {
     case SWITCH:
-    case CHOICE: return parse_choice(entry, text, value);
-    case THOUSANDTHS: return parse_thousandths(entry, text, value);
-    case RANGE: return parse_range(entry, text, value);
+    case CHOICE: return parse_choice(entry, text, &value->number);
+    case THOUSANDTHS: return parse_thousandths(entry, text, &value->number);
+    case RANGE: return parse_range(entry, text, &value->range);
+    case DEPTHS: return parse_depths(entry, text, &value->depths);
     default:
-        text = parse_integer(entry, text, value);
-        return text && !*text && (entry->kind == INTEGER || value[0] % 2 == 1);
+        text = parse_integer(entry, text, &value->number);
+        return text && !*text && (entry->kind == INTEGER || value->number % 2 == 1);
     }
 }
 
@@ -173,6 +209,10 @@ static bmatch_status refuse_value(bmatch_context *context, const option *entry, 
         snprintf(wanted, sizeof wanted,
                  "auto or MIN:MAX, with %d <= MIN <= MAX <= %d and at most %d disparities",
                  entry->least, entry->most, BM_MAX_RANGE_LENGTH);
+    else if (entry->kind == DEPTHS)
+        snprintf(wanted, sizeof wanted,
+                 "MIN:MAX, MIN: or :MAX in metres, such as 0.3:10, with 0 <= MIN <= MAX <= %d",
+                 entry->most);
     else
         snprintf(wanted, sizeof wanted, "%s number from %d to %d",
                  entry->kind == INTEGER ? "a whole" : "an odd", entry->least, entry->most);
@@ -180,15 +220,10 @@ static bmatch_status refuse_value(bmatch_context *context, const option *entry, 
                    text);
 }
 
-static void store_value(bm_options *options, const option *entry, const int value[2])
-{
-    memcpy(field_of(options, entry), value, entry->kind == RANGE ? sizeof(bm_range) : sizeof(int));
-}
-
 void bm_default_options(bm_options *options)
 {
     for (int i = 0; i < BM_COUNT(table); i++)
-        store_value(options, &table[i], (int[2]){table[i].initial, table[i].initial});
+        store_value(options, &table[i], initial_value(&table[i]));
 }
 
 bmatch_status bmatch_set_option(bmatch_context *context, const char *name, const char *value)
@@ -197,8 +232,8 @@ bmatch_status bmatch_set_option(bmatch_context *context, const char *name, const
     if (!entry)
         return bm_fail(context, BMATCH_ERROR_OPTION, "there is no option '%.80s'",
                        name ? name : "");
-    int parsed[2] = {0, 0};
-    if (!parse_value(entry, value, parsed))
+    option_value parsed = initial_value(entry);
+    if (!parse_value(entry, value, &parsed))
         return refuse_value(context, entry, value);
     store_value(&context->options, entry, parsed);
     context->resolved = context->options;
@@ -207,12 +242,9 @@ bmatch_status bmatch_set_option(bmatch_context *context, const char *name, const
     return BMATCH_OK;
 }
 
-static void format_thousandths(char *text, size_t size, int value)
+static const char *format_depth(int64_t depth, char text[BM_DECIMAL_SIZE])
 {
-    int length = snprintf(text, size, "%d.%03d", value / 1000, value % 1000);
-    while (text[length - 1] == '0')
-        length--;
-    text[length - (text[length - 1] == '.')] = '\0';
+    return depth == BM_OPEN_END ? "" : bm_format_decimal(depth, BM_NANOMETRES_PER_METRE, text);
 }
 
 const char *bmatch_get_option(bmatch_context *context, const char *name)
@@ -220,19 +252,23 @@ const char *bmatch_get_option(bmatch_context *context, const char *name)
     const option *entry = find_option(name);
     if (!entry)
         return NULL;
-    const int *value = field_of(&context->resolved, entry);
-    if (*value == BM_AUTO)
+    const option_value value = load_value(&context->resolved, entry);
+    if (entry->kind == DEPTHS) {
+        char min[BM_DECIMAL_SIZE], max[BM_DECIMAL_SIZE];
+        snprintf(context->text, sizeof context->text, "%s:%s", format_depth(value.depths.min, min),
+                 format_depth(value.depths.max, max));
+    } else if (value.number == BM_AUTO) {
         return "auto";
-    if (entry->kind == SWITCH || entry->kind == CHOICE) {
+    } else if (entry->kind == SWITCH || entry->kind == CHOICE) {
         int length = 0;
-        const char *choice = choice_name(entry, *value, &length);
+        const char *choice = choice_name(entry, value.number, &length);
         snprintf(context->text, sizeof context->text, "%.*s", length, choice ? choice : "");
     } else if (entry->kind == THOUSANDTHS) {
-        format_thousandths(context->text, sizeof context->text, *value);
+        bm_format_decimal(value.number, 1000, context->text);
     } else if (entry->kind == RANGE) {
-        snprintf(context->text, sizeof context->text, "%d:%d", value[0], value[1]);
+        snprintf(context->text, sizeof context->text, "%d:%d", value.range.min, value.range.max);
     } else {
-        snprintf(context->text, sizeof context->text, "%d", *value);
+        snprintf(context->text, sizeof context->text, "%d", value.number);
     }
     return context->text;
 }

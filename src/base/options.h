@@ -3,6 +3,7 @@
 #define BM_BASE_OPTIONS_H
 
 #include <limits.h>
+#include <stdint.h>
 
 #include "base/geometry.h"
 #include "bmatch.h"
@@ -23,12 +24,20 @@ enum bm_view { BM_LEFT, BM_RIGHT };
 enum bm_detail { BM_FINE, BM_COARSE };
 enum bm_search { BM_FAST, BM_FULL };
 
+enum { BM_NANOMETRES_PER_METRE = 1000000000, BM_MAX_METRES = 1000000000, BM_OPEN_END = -1 };
+
+/* In nanometres, inclusive. An end that was left out is BM_OPEN_END. */
+typedef struct bm_depth_range {
+    int64_t min, max;
+} bm_depth_range;
+
 typedef struct bm_options {
     int cost, prefilter, raw, backend, device, isa, threads;
 
     int method, window, align, no_fill, view, detail, min_confidence;
     int smoothness; /* in thousandths */
     bm_range range; /* min is BM_AUTO for an automatic range */
+    bm_depth_range depth_range;
 
     int search, block, radius;
     int subpixel_bits; /* log2 of the steps per pixel */

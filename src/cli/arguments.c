@@ -145,7 +145,7 @@ cli_exit cli_create_context(const cli_arguments *arguments, bmatch_context **con
         return cli_out_of_memory();
     for (int i = 0; i < arguments->given_count; i++) {
         const cli_given *given = &arguments->given[i];
-        if (given->option.topic == CLI_ON_MATCHING &&
+        if (given->option.of_library &&
             bmatch_set_option(*context, given->option.name, given->value) != BMATCH_OK)
             return cli_misuse("%s", bmatch_message(*context));
     }

@@ -29,7 +29,7 @@ static cli_exit check_rig(const cli_arguments *arguments)
     bool has_rig = cli_value(arguments, "calib") || cli_value(arguments, "focal");
     for (int i = 0; !has_rig && i < arguments->given_count; i++) {
         const cli_option *option = &arguments->given[i].option;
-        if (option->topic == CLI_ON_RIG && option->output)
+        if (option->topic == CLI_ON_RIG && (option->output || option->of_library))
             return cli_misuse("--%s needs the rig: give --calib FILE, or --focal and --baseline",
                               option->name);
     }

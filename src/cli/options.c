@@ -101,9 +101,10 @@ static bool get_library_option(bmatch_job job, int index, cli_option *option)
     *option = (cli_option){.name = name,
                            .values = bmatch_describe_option(job, index, BMATCH_OPTION_VALUES),
                            .commands = job == BMATCH_STEREO ? CLI_STEREO : CLI_MOTION,
-                           .topic = CLI_ON_MATCHING,
+                           .topic = strcmp(name, "depth-range") == 0 ? CLI_ON_RIG : CLI_ON_MATCHING,
                            .help = bmatch_describe_option(job, index, BMATCH_OPTION_HELP),
-                           .letter = strcmp(name, "threads") == 0 ? 'j' : '\0'};
+                           .letter = strcmp(name, "threads") == 0 ? 'j' : '\0',
+                           .of_library = true};
     return true;
 }
 

@@ -32,7 +32,7 @@ typedef enum cli_output_kind {
 typedef enum cli_topic {
     CLI_ON_OUTPUTS,
     CLI_ON_INPUTS,
-    CLI_ON_MATCHING, /* the library's options */
+    CLI_ON_MATCHING,
     CLI_ON_RIG,
     CLI_ON_BATCHES,
     CLI_ON_PROGRAM,
@@ -46,6 +46,7 @@ typedef struct cli_option {
     cli_topic topic;
     const char *help;
     char letter;
+    bool of_library;        /* its value goes to a context */
     cli_output_kind output; /* for an option that names one */
     cli_value_kind kind;    /* for one that has a field in cli_settings */
     size_t field;

@@ -1,4 +1,7 @@
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "cli/commands.h"
@@ -74,6 +77,14 @@ static bool write_disparity(const cli_worker *worker, cli_pair *pair, const cli_
     return io_write_disparity(target->file, &encoding, disparity, &pair->error);
 }
 
+static camera_depth_range depths_to_keep(const cli_worker *worker)
+{
+    const char *min = bmatch_get_option(worker->context, "depth-range");
+    const char *max = strchr(min, ':') + 1;
+    return (camera_depth_range){*min == ':' ? -HUGE_VAL : strtod(min, NULL),
+                                *max ? strtod(max, NULL) : HUGE_VAL};
+}
+
 static bool write_depth(cli_worker *worker, cli_pair *pair, const cli_target *target)
 {
     const bmatch_plane *disparity = plane_of(worker, DISPARITY);
@@ -81,7 +92,7 @@ static bool write_depth(cli_worker *worker, cli_pair *pair, const cli_target *ta
         cli_prepare_canvas(worker, pair, DEPTH, BMATCH_F32, disparity->width, disparity->height);
     if (!depth)
         return false;
-    camera_depth(worker->views.rig, disparity, depth);
+    camera_depth(worker->views.rig, depths_to_keep(worker), disparity, depth);
     io_encoding encoding = {.format = target->format, .half = worker->run->settings->half};
     int64_t too_far = 0;
     if (!io_write_depth(target->file, &encoding, depth, &too_far, &pair->error))
@@ -94,20 +105,34 @@ static bool write_depth(cli_worker *worker, cli_pair *pair, const cli_target *ta
     return true;
 }
 
+static const char *why_no_points(const cli_arguments *arguments)
+{
+    bool by_depth = cli_value(arguments, "depth-range");
+    bool by_confidence = cli_value(arguments, "min-confidence");
+    if (by_depth && by_confidence)
+        return "passes --depth-range and --min-confidence; relax them, or check the order of the "
+               "views and the calibration";
+    if (by_depth)
+        return "lies within --depth-range, which is in metres; widen it, or check the order of the "
+               "views and the calibration";
+    if (by_confidence)
+        return "in front of the rig reaches --min-confidence; lower it, or check the order of the "
+               "views and the calibration";
+    return "lies in front of the rig; check the order of the views, and the calibration";
+}
+
 static bool write_cloud(cli_worker *worker, cli_pair *pair, const cli_target *target)
 {
     camera_side side =
         cli_value_is(worker->run->arguments, "view", "right") ? CAMERA_RIGHT : CAMERA_LEFT;
     camera_cloud *cloud = &worker->cloud;
-    if (!camera_build_cloud(worker->views.rig, side, plane_of(worker, DISPARITY),
-                            plane_of(worker, STATES), &worker->views.images[side], cloud,
-                            &pair->error))
+    if (!camera_build_cloud(worker->views.rig, depths_to_keep(worker), side,
+                            plane_of(worker, DISPARITY), plane_of(worker, STATES),
+                            &worker->views.images[side], cloud, &pair->error))
         return false;
     if (cloud->count == 0)
-        cli_warn(pair, "empty-cloud",
-                 "%s has no points, as no matched pixel lies in front of the rig; check the order "
-                 "of the views, and the calibration",
-                 io_output_name(target->file));
+        cli_warn(pair, "empty-cloud", "%s has no points, as no matched pixel %s",
+                 io_output_name(target->file), why_no_points(worker->run->arguments));
     return io_write_cloud(target->file, cloud->xyz, cloud->rgb, cloud->count, &pair->error);
 }
 
@@ -161,6 +186,8 @@ static void describe_rig(const camera_figures *rig, io_text *json)
 static void describe_stereo(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
     const bmatch_context *context = worker->context;
+    camera_depth_range kept = depths_to_keep(worker);
+    cli_json_two(json, "depth_range", kept.min, kept.max, 9);
     cli_json_number(json, "matched_share", pair->figures.matched_share, 4);
     cli_json_number(json, "vertical_offset", bmatch_get_figure(context, BMATCH_VERTICAL_OFFSET), 3);
     cli_json_number(json, "vertical_correction",

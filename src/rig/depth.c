@@ -6,20 +6,23 @@
 #include "io/luma.h"
 #include "rig/rig.h"
 
-static float depth_of(const camera_figures *rig, float disparity)
+/* The ends are rounded as the depths are, so that a depth written as 0.3 lies within :0.3. */
+static float depth_of(const camera_figures *rig, camera_depth_range kept, float disparity)
 {
     double shift = disparity + rig->doffs;
-    return shift > 1e-6 ? (float)(rig->focal * rig->baseline / shift) : NAN;
+    float depth = shift > 1e-6 ? (float)(rig->focal * rig->baseline / shift) : NAN;
+    return depth >= (float)kept.min && depth <= (float)kept.max ? depth : NAN;
 }
 
-void camera_depth(const camera_rig *rig, const bmatch_plane *disparity, const bmatch_plane *depth)
+void camera_depth(const camera_rig *rig, camera_depth_range kept, const bmatch_plane *disparity,
+                  const bmatch_plane *depth)
 {
     const camera_figures figures = *camera_get_figures(rig);
     for (int y = 0; y < disparity->height; y++) {
         const float *disparities = BM_ROW(float, disparity, y);
         float *depths = BM_ROW(float, depth, y);
         for (int x = 0; x < disparity->width; x++)
-            depths[x] = depth_of(&figures, disparities[x]);
+            depths[x] = depth_of(&figures, kept, disparities[x]);
     }
 }
 
@@ -45,9 +48,9 @@ static uint8_t channel_at(const io_image *view, int shift, int x, int y, int cha
     return (uint8_t)(BM_ROW(uint16_t, &view->luma, y)[x] >> shift);
 }
 
-bool camera_build_cloud(const camera_rig *rig, camera_side side, const bmatch_plane *disparity,
-                        const bmatch_plane *states, const io_image *view, camera_cloud *cloud,
-                        io_error *error)
+bool camera_build_cloud(const camera_rig *rig, camera_depth_range kept, camera_side side,
+                        const bmatch_plane *disparity, const bmatch_plane *states,
+                        const io_image *view, camera_cloud *cloud, io_error *error)
 {
     if (!reserve_points(cloud, (size_t)disparity->width * (size_t)disparity->height))
         return io_fail_memory(error, "the point cloud");
@@ -58,7 +61,7 @@ bool camera_build_cloud(const camera_rig *rig, camera_side side, const bmatch_pl
     cloud->count = 0;
     for (int y = 0; y < disparity->height; y++)
         for (int x = 0; x < disparity->width; x++) {
-            float z = depth_of(&figures, BM_ROW(float, disparity, y)[x]);
+            float z = depth_of(&figures, kept, BM_ROW(float, disparity, y)[x]);
             if (isnan(z) || BM_ROW(uint8_t, states, y)[x] != BMATCH_PIXEL_MATCHED)
                 continue;
             size_t at = 3 * cloud->count++;

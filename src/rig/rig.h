@@ -90,9 +90,15 @@ bool camera_rectify_mask(const camera_rig *rig, camera_side side, const bmatch_p
 
 /* ---- Depth ---- */
 
-/* F32 to F32, for the map of either view: metres along the optical axis. Unknown, and what lies at
- * or beyond infinity, is NaN. The planes may be the same. */
-void camera_depth(const camera_rig *rig, const bmatch_plane *disparity, const bmatch_plane *depth);
+/* The depths to keep, in metres and inclusive. An open end is infinite. */
+typedef struct camera_depth_range {
+    double min, max;
+} camera_depth_range;
+
+/* F32 to F32, for the map of either view: metres along the optical axis. Unknown, what is not
+ * `kept`, and what lies at or beyond infinity, is NaN. The planes may be the same. */
+void camera_depth(const camera_rig *rig, camera_depth_range kept, const bmatch_plane *disparity,
+                  const bmatch_plane *depth);
 
 /* Start from {0}; building a cloud again reuses its memory. As io_write_cloud takes it. */
 typedef struct camera_cloud {
@@ -101,12 +107,12 @@ typedef struct camera_cloud {
     size_t count, capacity;
 } camera_cloud;
 
-/* A point for each matched pixel with a depth. `disparity` (F32), `states` (BMATCH_PIXEL_STATE)
- * and the rectified `view`, whose luma stands in for missing colours, all
+/* A point for each matched pixel whose depth is `kept`. `disparity` (F32), `states`
+ * (BMATCH_PIXEL_STATE) and the rectified `view`, whose luma stands in for missing colours, all
  * belong to `side`. */
-bool camera_build_cloud(const camera_rig *rig, camera_side side, const bmatch_plane *disparity,
-                        const bmatch_plane *states, const io_image *view, camera_cloud *cloud,
-                        io_error *error);
+bool camera_build_cloud(const camera_rig *rig, camera_depth_range kept, camera_side side,
+                        const bmatch_plane *disparity, const bmatch_plane *states,
+                        const io_image *view, camera_cloud *cloud, io_error *error);
 
 /* Leaves {0}. */
 void camera_free_cloud(camera_cloud *cloud);

@@ -30,6 +30,29 @@ static void test_values(bmatch_context *context)
         check_taken(context, cases[i][0], cases[i][1], cases[i][2]);
 }
 
+static void test_depth_ranges(bmatch_context *context)
+{
+    static const char *const taken[][2] = {{"0.3:10", "0.3:10"},
+                                           {".050:", "0.05:"},
+                                           {":007.", ":7"},
+                                           {":", ":"},
+                                           {"0:1000000000", "0:1000000000"},
+                                           {"0.0000000014:0.9999999995", "0.000000001:1"},
+                                           {"2.147483648:2.147483648", "2.147483648:2.147483648"}};
+    static const char *const refused[] = {
+        "",     "5",     "5:4",  "-1:4", "0,3:10",        "1:2:3",
+        "1m:2", "1:inf", "auto", ".:",   ":1000000000.1", "99999999999999999999:"};
+    for (int i = 0; i < BM_COUNT(taken); i++)
+        check_taken(context, "depth-range", taken[i][0], taken[i][1]);
+    check_taken(context, "depth-range", "1:2", "1:2");
+    for (int i = 0; i < BM_COUNT(refused); i++) {
+        CHECK(bmatch_set_option(context, "depth-range", refused[i]) == BMATCH_ERROR_OPTION, "%s",
+              refused[i]);
+        CHECK(strstr(bmatch_message(context), "metres"), "%s", bmatch_message(context));
+        check_reads(context, "depth-range", "1:2");
+    }
+}
+
 static void test_refusals_change_nothing(bmatch_context *context)
 {
     static const char *const cases[][2] = {
@@ -99,6 +122,7 @@ int main(void)
 {
     bmatch_context *context = bmatch_create();
     test_values(context);
+    test_depth_ranges(context);
     test_refusals_change_nothing(context);
     test_descriptions(context, BMATCH_STEREO, "radius");
     test_descriptions(context, BMATCH_MOTION, "window");

@@ -33,12 +33,19 @@ static void append_setting(const char *name, const char *values, const char *val
         cli_json_string(json, key, value);
 }
 
+/* The record has these as the run used them, or in a shape of their own. */
+static bool is_recorded_apart(const char *name)
+{
+    return strcmp(name, "range") == 0 || strcmp(name, "threads") == 0 ||
+           strcmp(name, "depth-range") == 0;
+}
+
 static void append_settings(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
     bmatch_job job = worker->run->arguments->job;
     const char *name;
     for (int i = 0; (name = bmatch_describe_option(job, i, BMATCH_OPTION_NAME)); i++)
-        if (strcmp(name, "range") != 0 && strcmp(name, "threads") != 0)
+        if (!is_recorded_apart(name))
             append_setting(name, bmatch_describe_option(job, i, BMATCH_OPTION_VALUES),
                            bmatch_get_option(worker->context, name), json);
     cli_json_integer(json, "threads", worker->run->threads);
