@@ -19,6 +19,7 @@ typedef enum cli_output_kind {
     CLI_NO_OUTPUT,
     CLI_RESULT,
     CLI_PREVIEW,
+    CLI_GREY,
     CLI_CONFIDENCE,
     CLI_STATUS,
     CLI_DEPTH,

@@ -10,7 +10,7 @@
 #include "cli/run/views.h"
 #include "io/writers.h"
 
-enum { DISPARITY, CONFIDENCE, STATES, DEPTH }; /* the worker's canvases */
+enum { DISPARITY, CONFIDENCE, STATES, DEPTH, GREY }; /* the worker's canvases */
 
 static const bmatch_plane *plane_of(const cli_worker *worker, int canvas)
 {
@@ -32,6 +32,18 @@ static bool attach_extras(cli_worker *worker, cli_pair *pair)
            cli_attach_canvas(worker, pair, BMATCH_PIXEL_STATE, states, STATES, bytes);
 }
 
+/* A blank frame, such as videos often start with, matches nowhere or lies at 0 all over. It leaves
+ * the choice to the next. */
+static void choose_scales(const cli_worker *worker, const cli_pair *pair)
+{
+    cli_preview_scale *scale = &worker->run->scale;
+    scale->disparity = io_choose_colour_scale(plane_of(worker, DISPARITY));
+    if (cli_wants_output(&worker->run->outputs, CLI_GREY))
+        scale->grey = io_choose_grey_scale(plane_of(worker, DISPARITY));
+    scale->pending = pair->figures.matched_share == 0 ||
+                     (scale->disparity.low >= -1 && scale->disparity.high <= 1);
+}
+
 static bool match_stereo(cli_worker *worker, cli_pair *pair)
 {
     double start = bm_now_ms();
@@ -44,12 +56,8 @@ static bool match_stereo(cli_worker *worker, cli_pair *pair)
         cli_prepare_canvas(worker, pair, DISPARITY, BMATCH_F32, left->width, left->height)};
     if (!planes[2] || !cli_match(worker, pair, bmatch_stereo, bmatch_verify_stereo, planes))
         return false;
-    cli_preview_scale *scale = &worker->run->scale;
-    if (scale->pending) {
-        scale->disparity = io_choose_colour_scale(planes[2]);
-        /* A blank frame, such as videos often start with, lies at 0 all over. */
-        scale->pending = scale->disparity.low >= -1 && scale->disparity.high <= 1;
-    }
+    if (worker->run->scale.pending)
+        choose_scales(worker, pair);
     return true;
 }
 
@@ -75,6 +83,17 @@ static bool write_disparity(const cli_worker *worker, cli_pair *pair, const cli_
     if (target->format == IO_PNG && encoding.png_scale.scale <= 0 && !worker->run->inputs.batch)
         encoding.png_scale = fit_png_scale(disparity, pair, io_output_name(target->file));
     return io_write_disparity(target->file, &encoding, disparity, &pair->error);
+}
+
+static bool write_grey(cli_worker *worker, cli_pair *pair, cli_target *target)
+{
+    const bmatch_plane *disparity = plane_of(worker, DISPARITY);
+    const bmatch_plane *grey =
+        cli_prepare_canvas(worker, pair, GREY, BMATCH_U8, disparity->width, disparity->height);
+    if (!grey)
+        return false;
+    io_shade_disparity(disparity, worker->run->scale.grey, grey);
+    return cli_encode_grey(worker, pair, target, grey);
 }
 
 static camera_depth_range depths_to_keep(const cli_worker *worker)
@@ -155,6 +174,7 @@ static bool write_stereo(cli_worker *worker, cli_pair *pair, cli_target *target)
         return io_preview_disparity(plane_of(worker, DISPARITY), worker->run->scale.disparity,
                                     &worker->picture, &pair->error) &&
                cli_encode_picture(worker, pair, target, &worker->picture);
+    case CLI_GREY: return write_grey(worker, pair, target);
     case CLI_CONFIDENCE: return cli_encode_grey(worker, pair, target, plane_of(worker, CONFIDENCE));
     case CLI_STATUS: return cli_encode_grey(worker, pair, target, plane_of(worker, STATES));
     case CLI_DEPTH: return write_depth(worker, pair, target);

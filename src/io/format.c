@@ -24,6 +24,7 @@ static const struct {
     [IO_MAP] = {1 << IO_PNG | 1 << IO_PGM | 1 << IO_NPY, ".png, .pgm or .npy"},
     [IO_GREY] = {1 << IO_PNG | 1 << IO_PGM | 1 << IO_JPEG | 1 << IO_NPY,
                  ".png, .pgm, .jpg or .npy"},
+    [IO_SHADES] = {1 << IO_PNG | 1 << IO_JPEG | 1 << IO_PGM, ".png, .jpg or .pgm"},
     [IO_PICTURE] = {1 << IO_PNG | 1 << IO_JPEG | 1 << IO_PPM, ".png, .jpg or .ppm"},
     [IO_CLOUD] = {1 << IO_PLY, ".ply"},
 };

@@ -24,6 +24,7 @@ typedef enum io_content {
     IO_FLOW,      /* FLO, NPY, PNG */
     IO_MAP,       /* exact grey values, as confidence and status: PNG, PGM, NPY */
     IO_GREY,      /* a grey image, as predicted and rectified views: PNG, PGM, JPEG, NPY */
+    IO_SHADES,    /* disparity as a grey picture: PNG, JPEG, PGM */
     IO_PICTURE,   /* RGB, as previews: PNG, JPEG, PPM */
     IO_CLOUD      /* PLY */
 } io_content;

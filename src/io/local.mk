@@ -44,7 +44,9 @@ libio_la_SOURCES = \
 	src/io/preview/canvas.c src/io/preview/canvas.h \
 	src/io/preview/disparity.c \
 	src/io/preview/font.c \
+	src/io/preview/grey.c \
 	src/io/preview/motion.c \
+	src/io/preview/percentile.c src/io/preview/percentile.h \
 	src/io/preview/scales.c src/io/preview/scales.h
 
 dist_man_MANS += man/bmatch-formats.5

@@ -19,6 +19,13 @@ io_colour_scale io_choose_colour_scale(const bmatch_plane *disparity);
 bool io_preview_disparity(const bmatch_plane *disparity, io_colour_scale scale, io_picture *picture,
                           io_error *error);
 
+/* From the 1st to the 99th percentile of an F32 map. */
+io_colour_scale io_choose_grey_scale(const bmatch_plane *disparity);
+
+/* Into a U8 plane of the map's size, with no legend: far is 1, near is 255, and unknown is 0. */
+void io_shade_disparity(const bmatch_plane *disparity, io_colour_scale scale,
+                        const bmatch_plane *grey);
+
 /* A round length in pixels, at least 1, that few vectors of an F32X2 plane exceed. */
 float io_choose_motion_scale(const bmatch_plane *vectors);
 

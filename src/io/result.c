@@ -88,6 +88,7 @@ static bool decode(const io_input *input, bmatch_plane *result, io_error *error)
         return io_parse_flo(input, &array, error) && copy_array(input, &array, result, error);
     case IO_KIND_NPY:
         return io_parse_npy(input, &array, error) && copy_array(input, &array, result, error);
+    case IO_KIND_VIDEO:
     case IO_KIND_JPEG:
     case IO_KIND_PNM: return io_fail_picture(error, input->name);
     default:

@@ -33,7 +33,8 @@ static inline bool io_fail_picture(io_error *error, const char *name)
 {
     return io_fail(error, name,
                    "this is a picture, not a disparity map or a flow; "
-                   "give the file that -o wrote (16-bit PNG, PFM, NPY or FLO), not a preview");
+                   "give the file that -o wrote (16-bit PNG, PFM, NPY or FLO), not a preview or a "
+                   "grey picture");
 }
 
 #endif

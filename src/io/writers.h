@@ -31,7 +31,7 @@ bool io_write_depth(io_output *output, const io_encoding *encoding, const bmatch
 bool io_write_flow(io_output *output, const io_encoding *encoding, const bmatch_plane *flow,
                    io_error *error);
 
-/* U8 or U16, for IO_MAP and IO_GREY. JPEG keeps the top 8 of the bits in use. */
+/* U8 or U16, for IO_MAP, IO_GREY and IO_SHADES. JPEG keeps the top 8 of the bits in use. */
 bool io_write_grey(io_output *output, io_format format, const bmatch_plane *grey, io_error *error);
 
 /* For IO_PICTURE. A PNG's text chunk calls the first an image and the second a preview. */

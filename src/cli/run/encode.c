@@ -61,8 +61,8 @@ bool cli_encode_grey(const cli_worker *worker, cli_pair *pair, cli_target *targe
     if (target->format != IO_Y4M)
         return io_write_grey(target->file, target->format, grey, &pair->error);
     io_video_style style = cli_video_style(&worker->run->inputs);
-    style.full_range |=
-        target->output->kind == CLI_CONFIDENCE || target->output->kind == CLI_STATUS;
+    cli_output_kind kind = target->output->kind;
+    style.full_range |= kind == CLI_GREY || kind == CLI_CONFIDENCE || kind == CLI_STATUS;
     io_encode_y4m_grey(grey, style, &target->header, &target->body);
     return true;
 }

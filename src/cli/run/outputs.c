@@ -21,6 +21,7 @@ static io_content content_of(cli_output_kind kind, bmatch_job job)
     switch (kind) {
     case CLI_RESULT: return job == BMATCH_STEREO ? IO_DISPARITY : IO_FLOW;
     case CLI_PREVIEW: return IO_PICTURE;
+    case CLI_GREY: return IO_SHADES;
     case CLI_CONFIDENCE:
     case CLI_STATUS: return IO_MAP;
     case CLI_DEPTH: return IO_DEPTH;
@@ -32,7 +33,7 @@ static io_content content_of(cli_output_kind kind, bmatch_job job)
 /* The format in which one file holds a whole sequence of this content, if any. */
 static io_format sequence_format(io_content content)
 {
-    if (content == IO_PICTURE || content == IO_MAP || content == IO_GREY)
+    if (content == IO_PICTURE || content == IO_SHADES || content == IO_MAP || content == IO_GREY)
         return IO_Y4M;
     return content == IO_FLOW ? IO_CSV : IO_NO_FORMAT;
 }
@@ -46,10 +47,12 @@ static cli_exit check_format(const cli_arguments *arguments, const cli_output *o
         return CLI_DONE;
     const char *more = for_sequences == IO_CSV ? ".csv, " : for_sequences ? ".y4m, " : "";
     bool picture = output->kind == CLI_RESULT && (format == IO_JPEG || format == IO_Y4M);
+    bool grey = content == IO_DISPARITY && (picture || format == IO_PGM);
     bool motion = output->kind == CLI_RESULT && (format == IO_FLO || format == IO_CSV);
     return cli_misuse("%s: --%s writes %s%s; %s", name, output->option, more,
                       io_extensions_for(content),
-                      picture          ? "for a picture, use --preview"
+                      grey             ? "for a picture, use --preview or --grey"
+                      : picture        ? "for a picture, use --preview"
                       : motion         ? "for motion, use 'bmatch motion'"
                       : output->stream ? "choose one with --format"
                                        : "end the name in one of these");

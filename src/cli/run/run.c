@@ -25,12 +25,14 @@ static void choose_preview_scale(cli_run *run)
     bool stereo = run->arguments->job == BMATCH_STEREO;
     const char *given = cli_value(run->arguments, stereo ? "range" : "radius");
     if (!given || strcmp(given, "auto") == 0 || !run->inputs.batch) {
-        run->scale.pending = cli_wants_output(&run->outputs, CLI_PREVIEW);
+        run->scale.pending = cli_wants_output(&run->outputs, CLI_PREVIEW) ||
+                             cli_wants_output(&run->outputs, CLI_GREY);
         return;
     }
     char *rest;
     float first = strtof(given, &rest), last = *rest ? strtof(rest + 1, NULL) : first;
     run->scale.disparity = (io_colour_scale){first, last > first ? last : first + 1};
+    run->scale.grey = run->scale.disparity;
     run->scale.motion = first > 1 ? first : 1;
 }
 

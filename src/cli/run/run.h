@@ -24,11 +24,12 @@ typedef struct cli_job {
     void (*describe)(const cli_worker *worker, const cli_pair *pair, io_text *json);
 } cli_job;
 
-/* One scale for all previews: from --range or --radius, or else from the inputs' first good pair,
- * whether or not this process writes that pair. So shards and resumed runs agree. */
+/* One scale for all previews, and one for all grey pictures: from --range or --radius, or else from
+ * the inputs' first good pair, whether or not this process writes that pair. So shards and resumed
+ * runs agree. */
 typedef struct cli_preview_scale {
     bool pending; /* only while a single thread works */
-    io_colour_scale disparity;
+    io_colour_scale disparity, grey;
     float motion;
 } cli_preview_scale;
 
