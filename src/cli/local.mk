@@ -43,6 +43,7 @@ libcli_la_SOURCES = \
 	src/cli/run/sinks.c src/cli/run/sinks.h \
 	src/cli/run/tally.c src/cli/run/tally.h \
 	src/cli/run/views.c src/cli/run/views.h \
+	src/cli/run/warnings.c src/cli/run/warnings.h \
 	src/cli/run/worker.c src/cli/run/worker.h
 
 dist_man_MANS += man/bmatch.1

@@ -7,13 +7,21 @@
 #include "base/clock.h"
 #include "cli/progress.h"
 
-static void print_warnings(const cli_tally *tally, const cli_pair *pair, const char *subject)
+/* What is wrong with a rig is said once: of its file at its first pair, and of its rows at the
+ * first pair that shows it. */
+static void print_warnings(cli_tally *tally, const cli_pair *pair, const char *subject)
 {
+    const camera_figures *rig = pair->figures.rig;
     for (cli_warning warning = {0}; cli_next_warning(pair, &warning);) {
-        if (strcmp(warning.code, "calibration") != 0)
+        if (strcmp(warning.code, "calibration") != 0) {
             cli_note("warning: %s: %s", subject, warning.text);
-        else if (tally->all.rig != pair->figures.rig)
-            cli_note("warning: %s", warning.text);
+        } else if (rig->warning && strcmp(warning.text, rig->warning) == 0) {
+            if (tally->all.rig != rig)
+                cli_note("warning: %s", warning.text);
+        } else if (tally->doubted_rig != rig) {
+            cli_note("warning: %s: %s", subject, warning.text);
+            tally->doubted_rig = rig;
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/plane.h"
 #include "cli/progress.h"
 #include "cli/run/encode.h"
+#include "cli/run/warnings.h"
 
 cli_exit cli_start_worker(cli_worker *worker, cli_run *run, int threads, int64_t pairs)
 {
@@ -150,8 +151,6 @@ static void note_match(bmatch_context *context, const bmatch_plane *image, cli_p
     snprintf(figures->backend, CLI_WORD_SIZE, "%s", bmatch_get_option(context, "backend"));
     snprintf(figures->isa, CLI_WORD_SIZE, "%s", bmatch_get_option(context, "isa"));
     pair->match_ms += bmatch_get_figure(context, BMATCH_MATCH_MS);
-    for (int i = 0; bmatch_warning_code(context, i); i++)
-        cli_warn(pair, bmatch_warning_code(context, i), "%s", bmatch_warning_text(context, i));
 }
 
 bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_matcher *verify,
@@ -161,6 +160,7 @@ bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_match
     if (!cli_check_status(worker, pair, match(context, planes[0], planes[1], planes[2])))
         return false;
     note_match(context, planes[0], pair);
+    cli_note_warnings(worker->run->arguments, context, pair);
     if (!worker->run->settings->verify || pair->rehearsal)
         return true;
     cli_set_activity("verifying on the float path");
