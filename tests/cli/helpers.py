@@ -78,6 +78,12 @@ def noise_pair(height, width, shift, seed=0):
     return (first, second) if shift >= 0 else (second, first)
 
 
+def terraces(shifts, rows=32, width=160):
+    """Left and right views with a band of `rows` rows at each disparity, from the top down."""
+    bands = [noise_pair(rows, width, shift, seed) for seed, shift in enumerate(shifts)]
+    return [np.vstack(views) for views in zip(*bands)]
+
+
 def pan(count, height=48, width=64, dx=2, dy=-1, seed=0):
     """Frames whose content moves by (dx, dy) from each to the next."""
     scene = noise(height, width, seed)

@@ -1,5 +1,8 @@
 cli_tests = \
 	tests/cli/test_batches.py \
+	tests/cli/test_detail.py \
+	tests/cli/test_filters.py \
+	tests/cli/test_grey.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_lists.py \
 	tests/cli/test_manual.py \

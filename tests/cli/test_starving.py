@@ -13,7 +13,7 @@ from helpers import BUILD_DIR, EMULATED, files_in, pan, run, save, save_pair, y4
 LINES = [
     "l.png r.jpg -o out/d.png -o out/d.npy --preview out/p.jpg --status out/s.png --mask l.png",
     "l.png r.jpg --method block -o out/d.pfm --preview out/p.png --verify -j2",
-    "l.png r.jpg --calib calib.txt --depth out/z.png --cloud out/c.ply",
+    "l.png r.jpg --calib calib.txt --depth out/z.png --cloud out/c.ply --grey out/g.y4m",
     "--list pairs.csv -o out/{name}.png",
     "frames frames -o out/%d.pfm --skip-existing",
     "motion clip.y4m -o out/v.csv -o out/%d.flo --preview out/p.y4m --predicted out/a.y4m -j2",

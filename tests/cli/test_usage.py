@@ -72,6 +72,20 @@ def test_two_dashes_end_options_and_commands():
         ("motion L R -o d.flo --preview-style wheel", "needs --preview"),
         ("L R -o d.png --method block --smoothness 2", "--smoothness"),
         ("L R -o d.jpg", "--preview"),
+        ("L R -o d.pgm", "--grey"),
+        ("L R --grey g.npy", "--grey writes .y4m, .png, .jpg or .pgm"),
+        ("L R --gray g.png", "did you mean --grey"),
+        ("L R -o d.png --grey d.png", "collide"),
+        ("L R --grey left.png", "also the input"),
+        ("motion L R --grey g.png", "option of 'bmatch stereo'"),
+        ("L R -o d.png --detail medium", "fine|coarse"),
+        ("L R -o d.png --min-confidence 256", "from 0 to 255"),
+        ("L R -o d.png --min-confidence 0.5", "whole number"),
+        ("motion L R -o d.flo --min-confidence 9", "option of 'bmatch stereo'"),
+        ("L R -o d.png --depth-range 1:5", "--depth-range needs the rig"),
+        ("L R --depth z.png --focal 500 --baseline 1 --depth-range 5:1", "MIN <= MAX"),
+        ("L R --depth z.png --focal 500 --baseline 1 --depth-range 5", "MIN: or :MAX"),
+        ("motion L R -o d.flo --depth-range 1:5", "option of 'bmatch stereo'"),
         ("L R -o d", ".pfm"),
         ("L R -o -", "--format"),
         ("L R -o - --format pfm --json", "standard output"),
@@ -130,6 +144,9 @@ def test_bash_completes_commands_options_and_values():
     assert complete("--cost", "") == ["sad", "ssd"]
     assert complete("motion", "--search", "=", "fu") == ["full"]
     assert complete("--mask", "") == []
+    assert complete("--dep") == ["--depth", "--depth-range"]
+    assert complete("--min") == ["--min-confidence"]
+    assert complete("--detail", "") == ["fine", "coarse"]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +154,7 @@ def test_bash_completes_commands_options_and_values():
     [
         "l r -o d/%04d{name}.png --range=-4:60 --window 5 --smoothness 0.5 --png-scale 64:-8 -qj2",
         "--split sbs v.y4m --focal 700 --baseline .1 --depth {shard}.npy --shard 1/4 --frames 2:9",
+        "l r --calib c --depth-range 0.25:12.5 --min-confidence 40 --detail coarse --grey g.y4m",
         "motion a b --search full --block 8 --radius 9 --subpixel 2 --json=j -o - --format csv --",
     ],
 )
