@@ -10,7 +10,8 @@ from report import Report, Target
 from scenes import Pair, read_image, read_luma, read_true_flow, whole_vectors
 from session import Session
 
-MOST_BAD_PERCENT = {"middlebury": 14.0, "kitti": 4.1}
+MOST_BAD_PERCENT = {"middlebury": 11.8, "kitti": 3.35, "eth3d": 5.5}
+MOST_COARSE_BAD_PERCENT = {"kitti": 3.7, "eth3d": 7}  # elsewhere, fewer than StereoSGBM
 MOST_SSD_LOSS = 1.5
 MOST_FLOW_ERROR = 0.40
 
@@ -30,6 +31,7 @@ def score_stereo(session: Session, scene: Path) -> list[float]:
         peers.dense_disparity(peers.stereo_sgbm(disparities), pair.views),
         Stereo(session.library, pair.views, method="block")(),
         Stereo(session.library, pair.views, cost="ssd")(),
+        Stereo(session.library, pair.views, detail="coarse")(),
         Stereo(session.library, pair.views)(),
     ]
     return [bad_percent(disparity, pair.truth, scene.parent.name) for disparity in maps]
@@ -40,11 +42,17 @@ def stereo(session: Session, report: Report) -> None:
     for name in MOST_BAD_PERCENT:
         scores = [score_stereo(session, scene) for scene in session.scenes(f"stereo/{name}")]
         means[name] = np.mean(scores, axis=0).tolist()
-    report.table("Bad pixels, %", "BM", "SGBM", "block", "ssd", "sgm")
+    report.table("Bad pixels, %", "BM", "SGBM", "block", "ssd", "coarse", "sgm")
     for name, row in means.items():
         report.row(name, row, Target("<=", MOST_BAD_PERCENT[name]))
+    report.table("Bad pixels with --detail coarse, %", "SGBM", "coarse")
+    for name, (_, sgbm, _, _, coarse, _) in means.items():
+        most = MOST_COARSE_BAD_PERCENT.get(name)
+        target = Target("<=", most) if most else Target("<", round(sgbm, 2))
+        report.row(name, [sgbm, coarse], target)
     report.table("Bad pixels, points more", "points")
-    for name, (bm, _, block, ssd, default) in means.items():
+    for name in "middlebury", "kitti":
+        bm, _, block, ssd, _, default = means[name]
         report.row(f"{name}: block - BM", [block - bm], Target("<", 0))
         report.row(f"{name}: ssd - sad", [ssd - default], Target("<=", MOST_SSD_LOSS))
 

@@ -14,7 +14,7 @@ try:
     from library import Library
     from report import Report
     from sections import SECTIONS
-    from session import Missing, Session
+    from session import RELEASE, Missing, Release, Session
 except ModuleNotFoundError as error:
     sys.exit(
         f"{sys.executable} lacks {error.name}: set BENCH_PYTHON to one with numpy and OpenCV 5"
@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"by default all of: {', '.join(SECTIONS)}")
     add("--build", type=Path, default=".", help="the folder with bmatch and libbmatch.so")
+    add("--release", type=Path, help=f"the same for {RELEASE}, to compare with")
     add("--backend", choices=["cpu", "cuda", "auto"], default="cpu", help="for the streams")
     add("--quick", action="store_true", help="small inputs, once: only shows that it all runs")
     arguments = parser.parse_intermixed_args()
@@ -35,11 +36,18 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def open_library(build: Path) -> Library:
+def open_library(build: Path, option: str) -> Library:
     for folder in build / ".libs", build:
         for path in sorted(folder.glob("libbmatch.so*")):
             return Library(path)
-    sys.exit(f"there is no libbmatch.so in {build}: give --build")
+    sys.exit(f"there is no libbmatch.so in {build}: give {option}")
+
+
+def open_release(build: Path) -> Release:
+    library = open_library(build, "--release")
+    if library.version != RELEASE:
+        sys.exit(f"{build} holds bmatch {library.version}: --release takes a build of {RELEASE}")
+    return Release(build, library)
 
 
 def processor() -> str:
@@ -53,7 +61,8 @@ def processor() -> str:
 def main() -> None:
     arguments = parse_arguments()
     build = arguments.build.resolve()
-    library, report = open_library(build), Report(judging=not arguments.quick)
+    library, report = open_library(build, "--build"), Report(judging=not arguments.quick)
+    release = open_release(arguments.release.resolve()) if arguments.release else None
     data, ffmpeg = os.environ.get("BMATCH_TEST_DATA"), os.environ.get("BENCH_FFMPEG") or "ffmpeg"
     cv2.setNumThreads(1)
     print(f"bmatch {library.version}, OpenCV {cv2.__version__}, {processor()}")
@@ -63,6 +72,7 @@ def main() -> None:
             session = Session(
                 build=build,
                 library=library,
+                release=release,
                 data_folder=Path(data) if data else None,
                 ffmpeg=ffmpeg,
                 backend=arguments.backend,

@@ -6,6 +6,8 @@ from library import Stereo
 from report import Report, Target
 from session import Session, find_tool, run
 
+MOST_FULL_HD_MEGABYTES = 110
+
 
 def peak_megabytes(session: Session, *arguments: object) -> float:
     """Through GNU time: a child of this process would start with this process's own peak."""
@@ -22,7 +24,7 @@ def stereo_peak(session: Session, pair: scenes.Pair, *options: str) -> float:
 def memory(session: Session, report: Report) -> None:
     jobs = [
         ("block", scenes.FULL_HD, 128, Target("<", 64)),
-        ("sgm", scenes.FULL_HD, 128, Target("<", 150)),
+        ("sgm", scenes.FULL_HD, 128, Target("<=", MOST_FULL_HD_MEGABYTES)),
         ("block", (6000, 4000), 512, Target("<", 1500)),
         ("sgm", (6000, 4000), 512, Target("<", 1500)),
     ]

@@ -14,7 +14,8 @@ Image = NDArray[Any]
 
 # From bmatch.h.
 U8, F32, F32X2 = 1, 4, 5
-FLOW = 5
+PIXEL_STATE, FLOW = 3, 5
+MATCHED = 0
 RANGE_MIN, RANGE_MAX, PSNR = 1, 2, 8
 
 
@@ -94,6 +95,12 @@ class Stereo(Match):
         planes = map(plane_of, (*self.images, self.disparity))
         self.check(self.calls.bmatch_stereo(self.context, *planes))
         return self.disparity
+
+    def attach_states(self) -> Image:
+        """The array into which later matches write each pixel's status."""
+        self.states = np.empty(self.disparity.shape, np.uint8)
+        self.check(self.calls.bmatch_attach(self.context, PIXEL_STATE, plane_of(self.states)))
+        return self.states
 
     def found_range(self) -> str:
         return f"{self.figure(RANGE_MIN):.0f}:{self.figure(RANGE_MAX):.0f}"

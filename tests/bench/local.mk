@@ -4,7 +4,7 @@ EXTRA_DIST += \
 	tests/bench/gpu.py tests/bench/growth.py tests/bench/library.py tests/bench/limits.py \
 	tests/bench/motion_speed.py tests/bench/peers.py tests/bench/report.py tests/bench/scenes.py \
 	tests/bench/sections.py tests/bench/robustness.py tests/bench/session.py \
-	tests/bench/stereo_speed.py
+	tests/bench/camera.py tests/bench/release.py tests/bench/stereo_speed.py tests/bench/trials.py
 dist_man_MANS += man/bmatch-performance.7
 
 # The machine's limits, once per instruction set.

@@ -11,7 +11,9 @@ import gpu
 import growth
 import limits
 import motion_speed
+import release
 import stereo_speed
+import trials
 from report import Report
 from session import Missing, Session
 
@@ -40,6 +42,14 @@ def robustness(session: Session, report: Report) -> None:
 SECTIONS: dict[str, Callable[[Session, Report], None]] = {
     "stereo-accuracy": accuracy.stereo,
     "flow-accuracy": accuracy.flow,
+    "degraded": trials.degraded,
+    "flicker": trials.flicker,
+    "honesty": trials.honesty,
+    "near": trials.near,
+    "handheld": trials.handheld,
+    "release-errors": release.errors,
+    "release-time": release.time,
+    "release-memory": release.memory,
     "default": stereo_speed.default,
     "block": stereo_speed.block,
     "options": stereo_speed.options,

@@ -5,13 +5,16 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from library import Library
 
 Work = Callable[[], object]
 Size = tuple[int, int]
+
+RELEASE = "0.1.0"
 
 
 class Missing(Exception):
@@ -36,10 +39,16 @@ def elapsed_ms(work: Work) -> float:
     return 1e3 * (time.perf_counter() - start)
 
 
+class Release(NamedTuple):
+    build: Path
+    library: Library
+
+
 @dataclass
 class Session:
     build: Path
     library: Library
+    release: Release | None
     data_folder: Path | None
     ffmpeg: str
     backend: str
@@ -52,6 +61,11 @@ class Session:
 
     def bmatch(self, *arguments: object, backend: str = "cpu") -> list[str]:
         return [self.program, *map(str, arguments), "--quiet", f"--backend={backend}"]
+
+    def of_release(self) -> "Session":
+        if not self.release:
+            raise Missing(f"there is no build of {RELEASE}; give --release")
+        return replace(self, build=self.release.build, library=self.release.library)
 
     def data(self, name: str) -> Path:
         if not self.data_folder:
