@@ -122,7 +122,7 @@ typedef enum bmatch_pixel_state {
     BMATCH_PIXEL_MATCHED = 0,
     BMATCH_PIXEL_OCCLUDED = 1,    /* a better match takes the same pixel of the other view */
     BMATCH_PIXEL_OUT_OF_VIEW = 2, /* its match lies outside the other view or its mask */
-    BMATCH_PIXEL_AMBIGUOUS = 3,   /* another disparity is nearly as good */
+    BMATCH_PIXEL_AMBIGUOUS = 3,   /* nothing to match, a close rival, or far off its surface */
     BMATCH_PIXEL_SPECKLE = 4,     /* too few neighbours agree */
     BMATCH_PIXEL_MASKED = 5       /* 0 in its own mask: always unknown */
 } bmatch_pixel_state;
@@ -133,10 +133,10 @@ BMATCH_API bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra ext
                                        const bmatch_plane *plane);
 
 /* Matches a rectified pair of U8 or U16 luma planes of one size. Pixel (x, y) of the left view
- * appears at (x - d, y) in the right. `disparity` is F32, NaN where unknown. Views in device memory
- * are copied to the host to be surveyed, unless "range" is given and "align" is off. With "range"
- * and "raw", no views are surveyed. Without the survey there are no warnings about the pair and no
- * vertical offset. */
+ * appears at (x - d, y) in the right. `disparity` is F32, NaN where unknown or under the option
+ * "min-confidence". Views in device memory are copied to the host to be surveyed, unless "range" is
+ * given and "align" is off. With "range" and "raw", no views are surveyed. Without the survey there
+ * are no warnings about the pair and no vertical offset. */
 BMATCH_API bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
                                        const bmatch_plane *right, const bmatch_plane *disparity);
 
