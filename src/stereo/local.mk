@@ -5,13 +5,14 @@ libcore_la_SOURCES += \
 	src/stereo/setup/alignment.c src/stereo/setup/diagnosis.c src/stereo/setup/exposure.c \
 	src/stereo/setup/job.h src/stereo/setup/landmarks.c src/stereo/setup/range.c \
 	src/stereo/setup/setup.c src/stereo/setup/setup.h src/stereo/setup/survey.c \
-	src/stereo/setup/survey.h
+	src/stereo/setup/survey.h src/stereo/setup/order.c src/stereo/setup/probes.c
+kernel_sources += src/stereo/cpu/confirm.c src/stereo/cpu/near.c
 
 libcore_la_SOURCES += \
 	src/stereo/cpu/alignment.c src/stereo/cpu/backend.c src/stereo/cpu/backend.h \
 	src/stereo/cpu/block_tile.h src/stereo/cpu/block_winners.h src/stereo/cpu/exposure.c \
 	src/stereo/cpu/kernels.h src/stereo/cpu/landmarks.c src/stereo/cpu/laplacian.c \
-	src/stereo/cpu/range.c src/stereo/cpu/setup_backend.c src/stereo/cpu/sgm_paths.h \
+	src/stereo/cpu/tally.c src/stereo/cpu/setup_backend.c src/stereo/cpu/sgm_paths.h \
 	src/stereo/cpu/sgm_sweep.h src/stereo/cpu/sgm_tile.h src/stereo/cpu/stages.h \
 	src/stereo/cpu/taps.h
 kernel_sources += \

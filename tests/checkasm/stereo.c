@@ -10,7 +10,8 @@ static const char *const setup_names[] = {
     [BM_SETUP_EXPOSURE] = "setup exposure",   [BM_SETUP_DESCRIBE] = "setup describe",
     [BM_SETUP_LAPLACIAN] = "setup laplacian", [BM_SETUP_LANDMARKS] = "setup landmarks",
     [BM_SETUP_ALIGNMENT] = "setup alignment", [BM_SETUP_PROBE] = "setup probe",
-    [BM_SETUP_RANGE] = "setup range",
+    [BM_SETUP_NEAR] = "setup near",           [BM_SETUP_TALLY] = "setup tally",
+    [BM_SETUP_CONFIRM] = "setup confirm",
 };
 static const char *const stage_names[] = {
     [BM_STEREO_DESCRIBE] = "stereo describe",
@@ -71,6 +72,7 @@ static void add_landmarks(trial *trial, bm_survey *survey)
     ADD_MEMBER(trial, survey->landmarks, disparity, count);
     ADD_MEMBER(trial, survey->landmarks, dy, count);
     ADD_MEMBER(trial, survey->landmarks, dy_variance, count);
+    ADD_MEMBER(trial, survey->landmarks, rough, count);
 }
 
 static void check_setup_stage(bm_survey *survey, int stage)
@@ -81,7 +83,7 @@ static void check_setup_stage(bm_survey *survey, int stage)
     case BM_SETUP_EXPOSURE:
         ADD_MEMBER(&trial, survey->contrasts, sum, 2);
         ADD_MEMBER(&trial, survey->contrasts, count, 2);
-        ADD_MEMBER(&trial, survey->contrasts, bits_in_use, 2);
+        ADD_MEMBER(&trial, survey->contrasts, brightest, 2);
         break;
     case BM_SETUP_DESCRIBE:
     case BM_SETUP_LAPLACIAN:
@@ -95,10 +97,14 @@ static void check_setup_stage(bm_survey *survey, int stage)
         ADD_MEMBER(&trial, &survey->fit, alignment, 1);
         break;
     case BM_SETUP_PROBE:
-        for (int i = 0; i < survey->probe.phases; i++)
-            add_output(&trial, survey->probe.votes[i]);
+    case BM_SETUP_NEAR: add_output(&trial, survey->probe.votes[0]); break;
+    case BM_SETUP_TALLY:
+        ADD_MEMBER(&trial, survey->bins, pairs, bm_range_length(survey->probe.searched));
+        ADD_MEMBER(&trial, survey->bins, witnesses, bm_range_length(survey->probe.searched));
         break;
-    default: ADD_MEMBER(&trial, survey, extent, 1);
+    default:
+        ADD_MEMBER(&trial, survey->bins, confirmed, bm_range_length(survey->probe.searched));
+        ADD_MEMBER(&trial, survey->bins, weight, bm_range_length(survey->probe.searched));
     }
     check_stage(&trial);
 }
@@ -231,8 +237,12 @@ static stereo_job seeded_job(int seed, uint64_t *state)
     const int window = ANY_OF(state, windows);
     const int length = ANY_OF(state, lengths);
     const bool costly = window > 9 || length > 64;
-    /* The range's probe has two phases only in a view over 400 pixels wide. */
-    const int width = random_between(state, 1, costly ? 70 : seed % 8 ? 200 : 520);
+    /* Only a view over 400 pixels wide has a probe in two phases, and a near one. */
+    const bool wide = !costly && length == 0 && seed % 8 > 4;
+    const int width = random_between(state, wide ? 401 : 1,
+                                     costly              ? 70
+                                     : seed % 8 && !wide ? 200
+                                                         : 520);
     const int height = random_between(state, 1, costly ? 20 : 70);
     return random_stereo_job(seed, width, height, window, length);
 }

@@ -8,6 +8,7 @@ cli_tests = \
 	tests/cli/test_reports.py \
 	tests/cli/test_starving.py \
 	tests/cli/test_stereo_cases.py \
+	tests/cli/test_stereo_setup.py \
 	tests/cli/test_threads.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_video.py

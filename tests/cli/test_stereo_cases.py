@@ -156,7 +156,7 @@ def test_an_aligned_pair_is_left_untouched():
     assert np.array_equal(values, match(*sample_pair(), "--range", "0:63", "--align", "off")[0])
 
 
-@pytest.mark.parametrize("rows", [12, 30])
+@pytest.mark.parametrize("rows", [22, 30])
 def test_an_offset_too_large_to_correct_gets_a_warning(rows):
     left, right = noise_pair(200, 320, 11)
     _, record = match(left, np.roll(right, rows, 0))

@@ -1,5 +1,7 @@
-/* EXPOSURE: each view's contrast, from a few thousand samples. It is one tile. */
+/* EXPOSURE: each view's contrast, from a few thousand samples, and where it is needed its
+ * brightest luma. It is one tile. */
 #include "stereo/cpu/kernels.h"
+#include "stereo/setup/setup.h"
 
 enum { SAMPLE_COLUMNS = 128 };
 
@@ -21,13 +23,21 @@ static bm_contrast contrast_of(const bm_luma_source *rows)
     return contrast;
 }
 
-static int bits_in_use(const bm_luma_source *rows)
+/* The most that two neighbours both reach, so that a stuck pixel does not count. */
+static int brightest_of(const bm_luma_source *source)
 {
-    int bits = 0;
-    for (int y = 0; y < rows->image.height; y++)
-        for (int x = 0; x < rows->image.width; x++)
-            bits |= bm_source_luma(rows, x, y);
-    return bits;
+    const int width = source->image.width;
+    const int step = width > 1;
+    int brightest = 0;
+    for (int y = 0; y < source->image.height; y++) {
+        const uint16_t *row = BM_ROW(const uint16_t, &source->image, y);
+        const uint8_t *mask = source->mask.data ? BM_ROW(const uint8_t, &source->mask, y) : NULL;
+        for (int x = 0; x + step < width; x++)
+            if (row[x] > brightest && row[x + step] > brightest &&
+                (!mask || (mask[x] && mask[x + step])))
+                brightest = bm_min(row[x], row[x + step]);
+    }
+    return brightest;
 }
 
 void bm_setup_exposure(bm_survey *survey, int tile, void *scratch)
@@ -35,9 +45,12 @@ void bm_setup_exposure(bm_survey *survey, int tile, void *scratch)
     (void)tile;
     (void)scratch;
     for (int i = 0; i < 2; i++) {
-        const bm_luma_source *rows = &survey->sources[i];
-        survey->contrasts[i] = contrast_of(rows);
-        if (survey->prefilter == BM_LUMA && rows->image.format == BMATCH_U16)
-            survey->contrasts[i].bits_in_use = bits_in_use(rows);
+        const bm_luma_source *source = &survey->sources[i];
+        bm_luma_source rows = *source;
+        rows.image = bm_exposure_rows(&source->image);
+        rows.mask = bm_exposure_rows(&source->mask);
+        survey->contrasts[i] = contrast_of(&rows);
+        if (bm_needs_luma_shift(survey->prefilter, source))
+            survey->contrasts[i].brightest = brightest_of(source);
     }
 }

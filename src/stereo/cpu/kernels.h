@@ -47,7 +47,7 @@ extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
 
 /* The set-up's scalar kernels. Those that match patches do so through the table. */
 bm_setup_kernel bm_setup_exposure, bm_setup_laplacian, bm_setup_landmarks, bm_setup_alignment,
-    bm_setup_range;
+    bm_setup_tally;
 
 static inline const bm_stereo_kernel_table *bm_survey_kernels(const bm_survey *survey)
 {
@@ -84,6 +84,11 @@ static inline size_t bm_probe_scratch(int width, bm_range range)
 }
 
 static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }
+
+static inline size_t bm_near_scratch(int width)
+{
+    return (size_t)bm_scratch_row(width + BM_ALIGNMENT, BM_PROBE_CELL_HEIGHT) * 4;
+}
 
 /* Of the stages after the match. */
 static inline size_t bm_row_stage_scratch(int width)

@@ -3,7 +3,7 @@
 #include "stereo/cpu/backend.h"
 #include "stereo/cpu/kernels.h"
 
-enum { LANDMARKS_PER_RUN = 4 };
+enum { LANDMARKS_PER_RUN = 4, BINS_PER_RUN = 8 };
 
 /* A stage's tiles, dealt out in runs of neighbours. */
 typedef struct tiled_stage {
@@ -25,7 +25,8 @@ static uint64_t scratch_per_thread(const bm_survey *survey)
     bm_range widest = {-survey->width, survey->width};
     size_t describing = bm_describe_scratch(survey->width);
     size_t probing = bm_probe_scratch(survey->width, widest) + bm_patch_scratch(survey->width);
-    return describing > probing ? describing : probing;
+    size_t most = describing > probing ? describing : probing;
+    return most > bm_near_scratch(survey->width) ? most : bm_near_scratch(survey->width);
 }
 
 static uint64_t scratch_bytes(const bm_survey *survey)
@@ -41,9 +42,19 @@ static int count_tiles(const bm_survey *survey, int stage)
                bm_divide_up(survey->views[0].source.image.height, BM_DESCRIBED_ROWS);
     case BM_SETUP_LAPLACIAN: return survey->view_count;
     case BM_SETUP_LANDMARKS: return survey->landmark_count;
-    case BM_SETUP_PROBE: return survey->probe.phases * survey->probe.votes[0].height;
+    case BM_SETUP_PROBE:
+    case BM_SETUP_NEAR: return survey->probe.votes[0].height;
+    case BM_SETUP_CONFIRM: return bm_range_length(survey->probe.searched);
     default: return 1;
     }
+}
+
+/* The probe has a tile for each row of cells in each phase, of which a row needs only its own. */
+static void probe_own_phase(bm_survey *survey, int row, void *scratch)
+{
+    const int phases = survey->probe.phases;
+    bm_survey_kernels(survey)->setup_stages[BM_SETUP_PROBE](survey, row * phases + row % phases,
+                                                            scratch);
 }
 
 static void run_neighbours(void *argument, int run, int worker)
@@ -60,8 +71,13 @@ static void run_neighbours(void *argument, int run, int worker)
 static void run_stage(bm_survey *survey, int stage)
 {
     tiled_stage tiled = {survey, bm_survey_kernels(survey)->setup_stages[stage],
-                         count_tiles(survey, stage),
-                         stage == BM_SETUP_LANDMARKS ? LANDMARKS_PER_RUN : 1};
+                         count_tiles(survey, stage), 1};
+    switch (stage) {
+    case BM_SETUP_LANDMARKS: tiled.per_run = LANDMARKS_PER_RUN; break;
+    case BM_SETUP_PROBE: tiled.kernel = probe_own_phase; break;
+    case BM_SETUP_CONFIRM: tiled.per_run = BINS_PER_RUN; break;
+    default: break;
+    }
     bm_run_tiles(survey->backend->threads, bm_divide_up(tiled.tiles, tiled.per_run), run_neighbours,
                  &tiled);
 }

@@ -9,6 +9,8 @@ bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2], int x, in
                                          bm_range ys, void *scratch);
 bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
                                         bool masked);
+bm_setup_kernel BM_PER_ISA(bm_setup_near);
+bm_setup_kernel BM_PER_ISA(bm_setup_confirm);
 bm_setup_kernel BM_PER_ISA(bm_setup_describe);
 bm_setup_kernel BM_PER_ISA(bm_setup_probe);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_describe);

@@ -56,11 +56,13 @@ static bmatch_status bring_to_host(bmatch_context *context, bm_gpu *gpu, const b
 bmatch_status bm_measure_exposure_for_gpu(bmatch_context *context, bm_gpu *gpu, bm_stereo_job *job)
 {
     fetch inputs = inputs_of(job);
-    for (int i = 0; i < INPUTS; i++)
+    bool all_rows = bm_needs_luma_shift(job->settings.prefilter, &job->sources[0]) ||
+                    bm_needs_luma_shift(job->settings.prefilter, &job->sources[1]);
+    for (int i = 0; i < INPUTS && !all_rows; i++)
         inputs.given[i] = bm_exposure_rows(&inputs.given[i]);
-    bm_luma_source rows[2];
-    BM_TRY(bring_to_host(context, gpu, job, &inputs, rows));
-    bm_measure_exposure(job, rows);
+    bm_luma_source host[2];
+    BM_TRY(bring_to_host(context, gpu, job, &inputs, host));
+    bm_measure_exposure(job, host);
     return BMATCH_OK;
 }
 

@@ -16,6 +16,7 @@ enum {
 static const double least_deviation = 0.06;  /* of a landmark, however sharp its patch */
 static const double worth_correcting = 0.06; /* root mean square */
 static const double off_the_fit = 1.5;
+static const double first_slack = 4;
 /* A patch's neighbouring pixels err together, so its own variance is too hopeful by about this. */
 static const double variance_factor = 8;
 /* Six terms fitted to noise alone explain a chi-square of about 6. */
@@ -24,6 +25,7 @@ static const double beyond_chance = 30;
 typedef struct fit {
     const bm_survey *survey;
     double pixel; /* of the survey's finest level, in those of the image */
+    double prior_scale;
     double terms[TERMS];
     double explained; /* the weighted sum of the fitted offsets' squares */
 } fit;
@@ -70,12 +72,13 @@ static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
  * open near 0: tilts within a few pixels, bends within half of one. */
 static void refit(fit *fit, double slack)
 {
-    static const double prior_spread[TERMS] = {100, 3, 3, 0.5, 0.5, 0.5};
+    static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
     double system[TERMS][TERMS + 1] = {{0}};
     double floor = least_deviation * fit->pixel;
     fit->explained = 0;
     for (int i = 0; i < TERMS; i++)
-        system[i][i] = 1 / (prior_spread[i] * prior_spread[i] * fit->pixel * fit->pixel);
+        system[i][i] =
+            1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
     for (int n = 0; n < fit->survey->landmark_count; n++) {
         const bm_landmark *landmark = &fit->survey->landmarks[n];
         if (landmark->outcome != BM_LANDMARK_FOUND)
@@ -96,15 +99,31 @@ static void refit(fit *fit, double slack)
     solve(system, fit->terms);
 }
 
-static double median_dy(const bm_survey *survey)
+/* The found landmarks' dy, in ascending order. */
+static void sort_dys(const bm_survey *survey, double dys[BM_MAX_LANDMARKS])
 {
-    double dys[BM_MAX_LANDMARKS];
     size_t count = 0;
     for (int n = 0; n < survey->landmark_count; n++)
         if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
             dys[count++] = survey->landmarks[n].dy;
     qsort(dys, count, sizeof *dys, bm_compare_doubles);
-    return dys[count / 2];
+}
+
+/* From the median, with a slack that halves each round. A turned view spreads dy over many rows:
+ * it gets further rounds, from that spread down, and a prior that allows for such a tilt. */
+static void converge(fit *fit)
+{
+    double dys[BM_MAX_LANDMARKS];
+    const int count = fit->survey->found_count;
+    sort_dys(fit->survey, dys);
+    fit->terms[0] = dys[count / 2];
+    const double spread = dys[3 * count / 4] - dys[count / 4];
+    int doublings = 0;
+    while (first_slack * fit->pixel * (1 << doublings) < spread)
+        doublings++;
+    fit->prior_scale = fit->pixel * (1 << doublings);
+    for (int round = 0; round < doublings + ROUNDS; round++)
+        refit(fit, first_slack * fit->prior_scale / (1 << round));
 }
 
 static double largest_offset(const fit *fit)
@@ -134,33 +153,52 @@ static int mark_inliers(bm_survey *survey, const fit *fit, double *root_mean_squ
     return inliers;
 }
 
+/* False if a term had to be cut. */
+static bool round_terms(const fit *fit, bm_alignment *alignment)
+{
+    enum { SHIFT = 1 << 15, TILT = 700, BEND = 200 };
+    static_assert(2 * TILT + 3 * BEND < 2048, "bm_row_offset's products fit 32 bits");
+    static const double bounds[TERMS] = {SHIFT, TILT, TILT, BEND, BEND, BEND};
+    bool in_bounds = true;
+    for (int i = 0; i < TERMS; i++) {
+        double term = fmax(-bounds[i], fmin(fit->terms[i], bounds[i]));
+        alignment->terms[i] = (int)floor(term * 1024 + 0.5);
+        in_bounds &= fabs(fit->terms[i]) <= bounds[i];
+    }
+    return in_bounds;
+}
+
 bm_row_fit bm_fit_rows(bm_survey *survey)
 {
     bm_row_fit result = {.verdict = BM_ROWS_UNKNOWN};
     fit fit = {.survey = survey, .pixel = 1 << survey->finest};
-    if (survey->found_count >= LEAST_LANDMARKS) {
-        fit.terms[0] = median_dy(survey);
-        for (int round = 0; round < ROUNDS; round++)
-            refit(&fit, fit.pixel * 4 / (1 << round));
-    }
+    if (survey->found_count >= LEAST_LANDMARKS)
+        converge(&fit);
     double typical;
     int inliers = mark_inliers(survey, &fit, &typical);
     if (survey->found_count < LEAST_LANDMARKS || bm_too_few_found(survey))
         return result;
 
     result.central_offset = fit.terms[0];
+    result.typical_offset = typical;
     result.largest_offset = largest_offset(&fit);
+    bool in_bounds = round_terms(&fit, &result.alignment);
     if (inliers < LEAST_INLIERS_PER_OUTLIER * (survey->found_count - inliers) ||
-        typical > bm_correctable_rows(survey))
+        typical > bm_correctable_rows(survey) + fit.pixel / 2 || !in_bounds)
         result.verdict = BM_ROWS_UNRECTIFIED;
     else if (typical < worth_correcting * fit.pixel || fit.explained < beyond_chance)
         result.verdict = BM_ROWS_ALIGNED;
     else
         result.verdict = BM_ROWS_MISALIGNED;
-    /* The bound keeps bm_row_offset's products within 32 bits. */
-    for (int i = 0; i < TERMS; i++)
-        result.alignment.terms[i] = (int)floor(fmax(-300, fmin(fit.terms[i], 300)) * 1024 + 0.5);
     return result;
+}
+
+bm_alignment bm_alignment_at_level(const bm_survey *survey, int level)
+{
+    bm_alignment alignment = survey->fit.alignment;
+    for (int i = 0; i < TERMS; i++)
+        alignment.terms[i] /= 1 << level;
+    return alignment;
 }
 
 int bm_count_landmarks(const bm_survey *survey, double least, double most)

@@ -6,8 +6,8 @@
 
 enum {
     LEAST_TEXTURED = 16,
+    LEAST_AGREEMENTS = 6,     /* chance gives about one */
     LEAST_LANDMARKS = 4,      /* behind a warning: a stray one or two prove nothing */
-    SWAPPED_ODDS = 10,        /* negative disparities for each positive one */
     LEAST_OUTSIDE_PERCENT = 5 /* of the landmarks, for a range to be too small */
 };
 
@@ -35,12 +35,31 @@ static bool is_blank(const bmatch_plane *view)
     return true;
 }
 
-static bool looks_swapped(const bm_survey *survey)
+bool bm_few_landmarks_found(const bm_survey *survey)
 {
-    int negative = bm_count_landmarks(survey, -INFINITY, -1);
-    return negative >= LEAST_LANDMARKS &&
-           2 * negative > bm_count_landmarks(survey, -INFINITY, INFINITY) &&
-           negative > SWAPPED_ODDS * bm_count_landmarks(survey, 1, INFINITY);
+    return survey->fit.verdict == BM_ROWS_UNKNOWN && survey->textured_count >= LEAST_TEXTURED &&
+           bm_too_few_found(survey);
+}
+
+/* Noise passes for texture where a view is dark or mostly bare. Then the landmarks' rough matches
+ * still agree, or the probe finds the one thing that can be seen. */
+static bool seem_unrelated(const bm_survey *survey, const bm_scene *scene)
+{
+    return bm_few_landmarks_found(survey) && !scene->has_surface &&
+           survey->rough_agreements < LEAST_AGREEMENTS;
+}
+
+static void warn_of_order(bmatch_context *context, bm_view_order order, bool automatic)
+{
+    if (order == BM_ORDER_REVERSED)
+        bm_warn(context, "swapped",
+                "the views seem swapped: the scene recedes toward the bottom, where the ground "
+                "should be nearest; give the left view first");
+    else
+        bm_warn(context, "swapped",
+                "the views seem swapped: the disparities are negative; give the left view first%s. "
+                "A converged pair, as from a 3D camera, looks like this in the right order too",
+                automatic ? "" : ", or a --range that has them");
 }
 
 static void check_range(bmatch_context *context, const bm_survey *survey, bm_range given)
@@ -56,8 +75,10 @@ static void check_range(bmatch_context *context, const bm_survey *survey, bm_ran
                 100 * outside / all, above >= below ? "above" : "below", given.min, given.max);
 }
 
-void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, bm_range given)
+void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, const bm_scene *scene,
+                      bm_range given)
 {
+    const bm_view_order order = bm_judge_order(survey, scene);
     const bm_row_fit *fit = &survey->fit;
     bool automatic = given.min == BM_AUTO;
     if (views_are_identical(survey)) {
@@ -73,15 +94,18 @@ void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, bm_range
                 "the views are not rectified: their rows are up to %.0f pixels apart, too far to "
                 "correct; give rectified views, or raw ones with their --calib",
                 fit->largest_offset);
-    } else if (fit->verdict == BM_ROWS_UNKNOWN && survey->textured_count >= LEAST_TEXTURED &&
-               bm_too_few_found(survey)) {
+    } else if (fit->typical_offset > bm_usual_rows(survey) + 1 &&
+               context->resolved.align == BM_ALIGN_OFF) {
+        bm_warn(context, "not-rectified",
+                "the views are not rectified: their rows are up to %.0f pixels apart; leave out "
+                "%s, so that they are aligned",
+                fit->largest_offset, context->resolved.raw ? "--raw" : "--align off");
+    } else if (seem_unrelated(survey, scene)) {
         bm_warn(context, "unrelated",
                 "the views seem unrelated: next to nothing of one is found in the other; check "
                 "that they are a rectified pair of one scene");
-    } else if (looks_swapped(survey) && (automatic || given.max > -given.min)) {
-        bm_warn(context, "swapped",
-                "the views seem swapped: the disparities are negative; give the left view first%s",
-                automatic ? "" : ", or a --range that has them");
+    } else if (order != BM_ORDER_PLAUSIBLE && (automatic || given.max > -given.min)) {
+        warn_of_order(context, order, automatic);
     } else if (!automatic) {
         check_range(context, survey, given);
     }

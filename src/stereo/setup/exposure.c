@@ -34,18 +34,18 @@ static int gain_of(bm_contrast contrast, int steps)
     return gain < LEAST_GAIN ? LEAST_GAIN : gain > MOST_GAIN ? MOST_GAIN : (int)gain;
 }
 
-void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source rows[2])
+void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source host[2])
 {
     bm_survey survey;
     survey.backend = &job->setup_backend;
     survey.scratch = NULL;
     survey.prefilter = job->settings.prefilter;
-    survey.sources[0] = rows[0];
-    survey.sources[1] = rows[1];
+    survey.sources[0] = host[0];
+    survey.sources[1] = host[1];
     survey.backend->run(&survey, BM_SETUP_EXPOSURE);
     /* Two deep views share a shift, or equal luma would not match. */
     int deep_shift =
-        bm_shift_into_byte(survey.contrasts[0].bits_in_use | survey.contrasts[1].bits_in_use);
+        bm_shift_into_byte(bm_max(survey.contrasts[0].brightest, survey.contrasts[1].brightest));
     for (int i = 0; i < 2; i++) {
         bm_luma_source *source = &job->sources[i];
         source->gain = gain_of(survey.contrasts[i], steps_in_mean_contrast(&source->image));

@@ -2,8 +2,11 @@
  *
  * Exposure gives each view a gain. The rest is the survey: a sparse, cheap look at the pair that
  * needs no range. Some two hundred landmarks are searched in x and y on a small copy, and followed
- * down the pyramid. They give the vertical alignment and the warnings; a probe adds the range.
- * The files beside this one order the stages and decide from their results. */
+ * down the pyramid. They give the vertical alignment and the warnings. Two probes add the range: a
+ * coarse one of the whole scene, and a fine one for small near objects.
+ *
+ * The files beside this one order the stages and decide from their results. No stage depends on
+ * the order in which it visits pixels or cells. */
 #ifndef BM_STEREO_SETUP_JOB_H
 #define BM_STEREO_SETUP_JOB_H
 
@@ -16,13 +19,14 @@ enum {
     BM_FITTED_PATCH = 16, /* and of one whose shift Lucas-Kanade refines */
     BM_PATCH_COST_BIAS =
         4, /* added to the best cost in a ratio test, so that 0 does not always pass */
-    BM_RELATED_PERCENT = 10 /* of the textured landmarks are found in views of one scene */
+    BM_RELATED_PERCENT = 10, /* of the textured landmarks are found in views of one scene */
+    BM_WITNESSES = 4,        /* of one disparity's votes get a closer look */
+    BM_NEAR_GROUP = 8        /* disparities that the near probe tries at a time */
 };
 
-/* Of a view's sampled rows. */
 typedef struct bm_contrast {
-    int64_t sum, count; /* of |I(x + BM_TEXTURE_REACH) - I(x)|, over unmasked pairs */
-    int bits_in_use;    /* the OR of all samples, where deep luma is matched without a prefilter */
+    int64_t sum, count; /* of |I(x + BM_TEXTURE_REACH) - I(x)|, over sampled, unmasked pairs */
+    int brightest;      /* in all rows, where deep luma is matched without a prefilter */
 } bm_contrast;
 
 typedef struct bm_landmark {
@@ -32,6 +36,8 @@ typedef struct bm_landmark {
     double disparity, dy; /* it lies at (x - disparity, y + dy) in the second */
     double dy_variance;
     bool fits_rows; /* an inlier of the row fit */
+    bm_vector
+        rough; /* unless flat: the move to the best place on the searched level, however poor */
 } bm_landmark;
 
 /* A grid of landmarks on one level. */
@@ -39,6 +45,7 @@ typedef struct bm_landmark_search {
     int level;
     int rows; /* searched above and below */
     int across, down;
+    bm_alignment expected; /* the middle of those rows, in the level's pixels */
 } bm_landmark_search;
 
 typedef struct bm_row_fit {
@@ -49,22 +56,65 @@ typedef struct bm_row_fit {
         BM_ROWS_UNRECTIFIED
     } verdict;
     bm_alignment alignment;
-    double central_offset, largest_offset; /* in rows */
+    double central_offset, typical_offset, largest_offset; /* in rows */
 } bm_row_fit;
 
-/* The probe for the range. The second view may be halved at both pixel phases, as fine grain
- * matches in only one of them. */
+/* A probe for the range. The second view may be halved at both pixel phases, as fine grain matches
+ * in only one of them. The rows of cells then take the phases in turn. */
 typedef struct bm_range_probe {
     int phases;
-    int scale;             /* pixels of the image in one of the probed planes */
-    bm_range searched;     /* in the latter */
-    bmatch_plane votes[2]; /* by phase */
+    int scale; /* pixels of the image in one of the probed planes */
+    /* In the latter: */
+    bm_range searched;
+    bm_range rivals;       /* the disparities that a witness must beat */
+    bm_range settled;      /* those that need no witness; min > max for none */
+    bmatch_plane votes[2]; /* by phase; both are one plane */
 } bm_range_probe;
+
+/* What the near probe knows of the scene, in its own pixels. */
+typedef struct bm_near_search {
+    bm_range ordinary; /* the range without near objects */
+    bmatch_plane coarse_votes;
+    int coarse_scale;
+} bm_near_search;
+
+/* What a witness weighs. Even a clear match of a tall patch may be that of two like edges. */
+enum { BM_FAIR_WEIGHT = 1, BM_CLEAR_TALL_WEIGHT = 2, BM_CONVINCING_WEIGHT = 3 };
+
+/* The votes for one disparity. A pair is two neighbouring cells that agree. */
+typedef struct bm_vote_bin {
+    int64_t witnesses[BM_WITNESSES]; /* keys of some of the pairs; 0 for none */
+    int pairs;
+    int confirmed; /* witnesses that match both ways */
+    int weight;    /* the sum of theirs */
+} bm_vote_bin;
+
+/* A pair by its first cell. The second lies below it if the pair is tall, else to its right. */
+typedef struct bm_witness {
+    int agreeing; /* of the first cell's neighbours: at least 1 */
+    bool tall;
+    int column, row;
+} bm_witness;
+
+/* The largest key is that of the pair with the most support. */
+BM_SHARED int64_t bm_witness_key(bm_witness witness)
+{
+    return (int64_t)witness.agreeing << 33 | (int64_t)!witness.tall << 32 | witness.row << 16 |
+           witness.column;
+}
+
+BM_SHARED bm_witness bm_witness_of(int64_t key)
+{
+    bm_witness witness = {(int)(key >> 33), !(key >> 32 & 1), (int)(key & 0xffff),
+                          (int)(key >> 16 & 0xffff)};
+    return witness;
+}
 
 /* All that the set-up's stages read and write. */
 typedef struct bm_survey {
     const struct bm_setup_backend *backend;
     int prefilter;
+    bool coarse; /* the match leaves out level 0 */
     bm_luma_source sources[2];
     bm_contrast contrasts[2];
 
@@ -82,22 +132,26 @@ typedef struct bm_survey {
 
     bm_landmark_search search;
     int landmark_count, textured_count, found_count;
+    int rough_agreements; /* of neighbouring landmarks, along the rows of the top level */
     bm_landmark landmarks[BM_MAX_LANDMARKS];
     bm_row_fit fit;
 
     bm_range_probe probe;
-    bm_range extent; /* of the disparities seen so far; min > max for none */
+    bm_near_search near;
+    bm_vote_bin *bins; /* one for each disparity of probe.searched */
 } bm_survey;
 
 /* Each has a file of its name in cpu/. */
 enum bm_setup_stage {
-    BM_SETUP_EXPOSURE,  /* sources, cut to their sampled rows -> contrasts */
+    BM_SETUP_EXPOSURE,  /* sources -> contrasts */
     BM_SETUP_DESCRIBE,  /* the views' sources -> their planes */
     BM_SETUP_LAPLACIAN, /* the views' texture words -> the sum of their bytes, as the features */
     BM_SETUP_LANDMARKS, /* search, the views' features, luma -> landmarks */
     BM_SETUP_ALIGNMENT, /* landmarks -> fit, fits_rows */
     BM_SETUP_PROBE,     /* the views' features -> probe.votes */
-    BM_SETUP_RANGE,     /* probe.votes, the views' features, extent -> a wider extent */
+    BM_SETUP_NEAR,      /* the views' features, near -> probe.votes */
+    BM_SETUP_TALLY,     /* probe.votes -> the bins' pairs and witnesses */
+    BM_SETUP_CONFIRM,   /* the witnesses, the views' features -> the bins' confirmed and weight */
     BM_SETUP_STAGES
 };
 

@@ -7,6 +7,7 @@ enum {
     WANTED_LANDMARKS = 200,
     FAR_LANDMARKS = 48, /* for the costly search over much of the height */
     LEAST_SPACING = 6,
+    LEAST_COMPANY = 3,
     ENOUGH_FOUND_PERCENT = 20 /* of the textured patches */
 };
 
@@ -21,8 +22,9 @@ static void describe_level(bm_survey *survey, int level)
     survey->backend->run(survey, BM_SETUP_LAPLACIAN);
 }
 
-/* True if enough of the textured patches were found. */
-static bool search_level(bm_survey *survey, int level, int rows, int wanted)
+/* Searches around `expected`, and fits the rows. True if enough of the textured patches were found.
+ */
+static bool search_level(bm_survey *survey, int level, bm_alignment expected, int rows, int wanted)
 {
     if (level < survey->finest)
         bm_survey_all_levels(survey);
@@ -32,7 +34,7 @@ static bool search_level(bm_survey *survey, int level, int rows, int wanted)
     double spacing = fmax(sqrt((double)width * height / wanted), LEAST_SPACING);
     int down = bm_clamp((int)(height / spacing + 0.5), 1, wanted);
     int across = bm_clamp((int)(width / spacing + 0.5), 1, BM_MAX_LANDMARKS / down);
-    survey->search = (bm_landmark_search){level, rows, across, down};
+    survey->search = (bm_landmark_search){level, rows, across, down, expected};
     survey->landmark_count = across * down;
     survey->backend->run(survey, BM_SETUP_LANDMARKS);
 
@@ -41,33 +43,113 @@ static bool search_level(bm_survey *survey, int level, int rows, int wanted)
         survey->textured_count += survey->landmarks[i].outcome != BM_LANDMARK_FLAT;
         survey->found_count += survey->landmarks[i].outcome == BM_LANDMARK_FOUND;
     }
+    survey->backend->run(survey, BM_SETUP_ALIGNMENT);
     return survey->found_count > 0 &&
            100 * survey->found_count >= ENOUGH_FOUND_PERCENT * survey->textured_count;
 }
 
-static int near_rows(const bm_survey *survey, int level)
+static bool search_near(bm_survey *survey, int level, bm_alignment expected)
 {
-    return bm_divide_up(bm_correctable_rows(survey), 1 << level);
+    int rows = bm_divide_up(bm_usual_rows(survey), 1 << level);
+    return search_level(survey, level, expected, rows, WANTED_LANDMARKS);
 }
 
-/* Fine grain may leave nothing to match on a small copy, so a search that fails is tried again on
- * larger ones; and then far above and below, to tell unrectified views from unrelated ones. If
- * that fails too, the best of the ordinary searches stands. */
+static bool agree_along_row(const bm_landmark *a, const bm_landmark *b)
+{
+    return a->outcome != BM_LANDMARK_FLAT && b->outcome != BM_LANDMARK_FLAT && a->rough.y == 0 &&
+           b->rough.y == 0 && bm_abs(a->rough.x - b->rough.x) <= 1;
+}
+
+static int count_rough_agreements(const bm_survey *survey)
+{
+    const int across = survey->search.across;
+    int count = 0;
+    for (int n = 0; n < survey->landmark_count; n++) {
+        const bm_landmark *landmark = &survey->landmarks[n];
+        count += n % across > 0 && agree_along_row(landmark, landmark - 1);
+        count += n >= across && agree_along_row(landmark, landmark - across);
+    }
+    return count;
+}
+
+/* The dy that the most landmarks share, within the usual rows. False if too few do. */
+static bool find_common_dy(const bm_survey *survey, double *dy)
+{
+    const bm_landmark *landmarks = survey->landmarks;
+    int most = 0;
+    for (int n = 0; n < survey->landmark_count; n++) {
+        int company = 0;
+        for (int i = 0; landmarks[n].outcome == BM_LANDMARK_FOUND && i < survey->landmark_count;
+             i++)
+            company += landmarks[i].outcome == BM_LANDMARK_FOUND &&
+                       fabs(landmarks[i].dy - landmarks[n].dy) <= bm_usual_rows(survey) / 2.0;
+        *dy = company > most ? landmarks[n].dy : *dy;
+        most = bm_max(most, company);
+    }
+    return most >= LEAST_COMPANY;
+}
+
+/* Where the fit leaves the rows that were searched, or rests on the few landmarks of a far search,
+ * a search around it finds the rest. */
+static void search_around_fit(bm_survey *survey)
+{
+    const int level = survey->search.level;
+    search_near(survey, level, bm_alignment_at_level(survey, level));
+}
+
+static bool search_usual_rows(bm_survey *survey, int level)
+{
+    if (!search_near(survey, level, (bm_alignment){{0}}))
+        return false;
+    if (survey->fit.verdict == BM_ROWS_MISALIGNED &&
+        survey->fit.largest_offset > bm_usual_rows(survey))
+        search_around_fit(survey);
+    return true;
+}
+
+static bool search_far_rows(bm_survey *survey, int level)
+{
+    int rows = survey->luma[level][0].height / 4;
+    bool enough = search_level(survey, level, (bm_alignment){{0}}, rows, FAR_LANDMARKS);
+    if (enough && survey->fit.verdict == BM_ROWS_MISALIGNED)
+        search_around_fit(survey);
+    if (enough && survey->fit.verdict != BM_ROWS_UNKNOWN)
+        return true;
+
+    /* A scene with little to find gives too few landmarks for a fit, but may still show where. */
+    double dy = 0;
+    if (!find_common_dy(survey, &dy) || fabs(dy) <= bm_usual_rows(survey) / 2.0)
+        return false;
+    search_near(survey, level, (bm_alignment){{(int)(dy * 1024 / (1 << level))}});
+    return survey->fit.verdict != BM_ROWS_UNKNOWN;
+}
+
+/* A search of the usual rows fails if the views are hand-held, or if fine grain leaves nothing to
+ * match on a small copy. So it is tried again far above and below, and on larger copies. A far
+ * search also tells unrectified views from unrelated ones. If all fail, the best of the usual
+ * searches stands. */
 void bm_find_landmarks(bm_survey *survey)
 {
     survey->landmark_count = survey->textured_count = survey->found_count = 0;
+    survey->rough_agreements = 0;
+    survey->fit = (bm_row_fit){.verdict = BM_ROWS_UNKNOWN};
     if (bm_min(survey->width, survey->height) < BM_FITTED_PATCH)
         return;
     int best_level = survey->top;
     int most_found = 0;
     for (int level = survey->top; level >= 0; level--) {
-        if (search_level(survey, level, near_rows(survey, level), WANTED_LANDMARKS))
+        if (search_usual_rows(survey, level))
             return;
         best_level = survey->found_count > most_found ? level : best_level;
         most_found = bm_max(most_found, survey->found_count);
+        if (level < survey->top)
+            continue;
+        survey->rough_agreements = count_rough_agreements(survey);
+        if (search_far_rows(survey, level) && survey->fit.verdict == BM_ROWS_MISALIGNED)
+            return;
     }
     for (int level = survey->top; level >= survey->finest; level--)
-        if (search_level(survey, level, survey->luma[level][0].height / 4, FAR_LANDMARKS))
+        if (search_far_rows(survey, level))
             return;
-    search_level(survey, best_level, near_rows(survey, best_level), WANTED_LANDMARKS);
+    search_usual_rows(survey, best_level);
 }

@@ -1,86 +1,32 @@
-/* The automatic range: from a dense probe at half size, so that a small near object counts, and
- * from the landmarks. */
+/* The automatic range, from the landmarks and the bins of the two probes. */
 #include <math.h>
 
 #include "stereo/pipeline.h"
 #include "stereo/setup/survey.h"
 
 enum {
-    FULL_SIZE_WIDTH = 400, /* up to here the probe is cheap enough at full size */
-    LEAST_REACH = 128,
     LEAST_POSITIVE_LANDMARKS = 8, /* show that the views are in their usual order */
     LEAST_COMPANY = 3,            /* landmarks of about one disparity */
-    SLACK_PERCENT = 20,           /* of the extent, added at both ends */
+    LEAST_GAP = 8,                /* between the scene and what stands apart from it */
+    /* What shows a surface, and not two like edges. */
+    SURFACE_WITNESSES = 3,
+    SURFACE_PAIRS = 8,
+    LARGE_SURFACE_PAIRS = 32,
+    FAR_PART_PERCENT = 3, /* of all pairs */
+    FAR_SLACK_PERCENT = 20,
+    NEAR_SLACK_PERCENT = 28,
     KITTI_PNG_MAX = 255
 };
 
-static bm_luma_source probed_source(const bm_survey *survey, int index)
-{
-    bm_luma_source source = bm_survey_source(survey, survey->finest, index > 0);
-    if (index > 0 && survey->fit.verdict == BM_ROWS_MISALIGNED) {
-        source.aligned = true;
-        for (int i = 0; i < BM_ALIGNMENT_TERMS; i++)
-            source.alignment.terms[i] = survey->fit.alignment.terms[i] / (1 << survey->finest);
-    }
-    return source;
-}
+static const bm_range nothing = {BM_MAX_DISPARITY, -BM_MAX_DISPARITY};
 
-static void halve_views(bm_survey *survey, bm_layout *layout)
-{
-    bm_view_planes *views = survey->views;
-    for (int i = 0; i < 3; i++) {
-        bmatch_plane *image = &views[i].source.image;
-        image->data = BM_ROW(uint16_t, image, 0) + (i == 2);
-        image->width--;
-        views[i].half = bm_take_plane(layout, BMATCH_U16, (image->width + 1) / 2,
-                                      (image->height + 1) / 2, 0, 0);
-    }
-    bm_describe_views(survey, 3);
-    for (int i = 0; i < 3; i++) {
-        bm_luma_source source = views[i].source;
-        source.image = views[i].half;
-        source.aligned = false;
-        views[i] = (bm_view_planes){.source = source};
-    }
-}
-
-/* Half the width on the side where the landmarks lie; on the other, an eighth of that. */
-static bm_range search_bounds(const bm_survey *survey)
-{
-    int reach = bm_min(bm_max(survey->width / 2, LEAST_REACH), BM_MAX_RANGE_LENGTH / 3);
-    bm_range bounds = {-reach, reach};
-    if (bm_count_landmarks(survey, -1, INFINITY) >= LEAST_POSITIVE_LANDMARKS &&
-        survey->extent.min > -reach / 16)
-        bounds.min = -reach / 8;
-    return (bm_range){bounds.min / survey->probe.scale, bounds.max / survey->probe.scale};
-}
-
-static void run_probe(bm_survey *survey)
-{
-    bm_range_probe *probe = &survey->probe;
-    bm_layout layout = {(uintptr_t)survey->workspace, 0};
-    probe->phases = survey->width > FULL_SIZE_WIDTH ? 2 : 1;
-    probe->scale = probe->phases << survey->finest;
-    for (int i = 0; i <= probe->phases; i++)
-        survey->views[i] = (bm_view_planes){.source = probed_source(survey, i)};
-    if (probe->phases == 2)
-        halve_views(survey, &layout);
-    for (int i = 0; i <= probe->phases; i++)
-        bm_take_survey_features(survey, &layout, &survey->views[i], BM_SOBEL);
-    bm_describe_views(survey, 1 + probe->phases);
-
-    const bmatch_plane *features = &survey->views[0].features;
-    for (int i = 0; i < probe->phases; i++)
-        probe->votes[i] = bm_take_votes(&layout, features->width, features->height, 0);
-    probe->searched = search_bounds(survey);
-    survey->backend->run(survey, BM_SETUP_PROBE);
-}
+static bool is_empty(bm_range extent) { return extent.min > extent.max; }
 
 /* Those with company within two pixels and an eighth: a repeated pattern can mislead a single one.
  */
 static bm_range landmark_extent(const bm_survey *survey)
 {
-    bm_range extent = {INT_MAX, INT_MIN};
+    bm_range extent = nothing;
     for (int n = 0; n < survey->landmark_count; n++) {
         double disparity = survey->landmarks[n].disparity;
         double near = 2 + fabs(disparity) / 8;
@@ -91,28 +37,162 @@ static bm_range landmark_extent(const bm_survey *survey)
     return extent;
 }
 
-/* Slanted and bare surfaces get no votes, hence the slack. It does not cross the bounds of
- * KITTI's PNG encoding by itself, where one stray pixel would cost the file its usual scale. */
+/* Whether the landmarks show parallel cameras, for which disparity 0 is infinity. */
+static bool ends_at_zero(const bm_survey *survey, bm_range landmarks, int reach)
+{
+    return bm_count_landmarks(survey, -1, INFINITY) >= LEAST_POSITIVE_LANDMARKS &&
+           landmarks.min > -reach / 16;
+}
+
+/* The sums of a bin and its two neighbours, among which a surface's votes spread. */
+static bm_vote_bin evidence_at(const bm_survey *survey, int vote)
+{
+    const bm_range searched = survey->probe.searched;
+    bm_vote_bin sum = {.pairs = 0};
+    for (int d = bm_max(vote - 1, searched.min); d <= bm_min(vote + 1, searched.max); d++) {
+        const bm_vote_bin *bin = &survey->bins[d - searched.min];
+        sum.pairs += bin->pairs;
+        sum.confirmed += bin->confirmed;
+        sum.weight += bin->weight;
+    }
+    return sum;
+}
+
+static bool has_witness(const bm_survey *survey, int vote)
+{
+    return survey->bins[vote - survey->probe.searched.min].confirmed > 0;
+}
+
+/* The coarse probe tries so many disparities that no single witness is enough. */
+static bool stands_alone(bm_vote_bin evidence)
+{
+    return evidence.weight >= BM_CONVINCING_WEIGHT && evidence.confirmed >= 2;
+}
+
+static int count_pairs(const bm_survey *survey)
+{
+    int pairs = 0;
+    for (int i = 0; i < bm_range_length(survey->probe.searched); i++)
+        pairs += survey->bins[i].pairs;
+    return pairs;
+}
+
+/* The disparity with the most pairs among those that stand alone; of equals, the least. */
+static bm_range busiest_bin(const bm_survey *survey)
+{
+    const bm_range_probe *probe = &survey->probe;
+    bm_range extent = nothing;
+    int most = 0;
+    for (int vote = probe->searched.min; vote <= probe->searched.max; vote++) {
+        int pairs = survey->bins[vote - probe->searched.min].pairs;
+        if (pairs > most && stands_alone(evidence_at(survey, vote))) {
+            most = pairs;
+            extent = (bm_range){vote * probe->scale, vote * probe->scale};
+        }
+    }
+    return extent;
+}
+
+/* Next to the scene, one witness will do. Toward the camera disparities spread out, so "next to"
+ * grows by a quarter of the extent. */
+static void extend_nearer(const bm_survey *survey, bm_range *extent)
+{
+    const bm_range_probe *probe = &survey->probe;
+    for (int vote = probe->searched.min; vote <= probe->searched.max; vote++) {
+        int disparity = vote * probe->scale;
+        if (disparity <= extent->max || !has_witness(survey, vote))
+            continue;
+        int gap = LEAST_GAP + (extent->max - extent->min) / 4;
+        if (disparity <= extent->max + gap || stands_alone(evidence_at(survey, vote)))
+            bm_include(extent, disparity);
+    }
+}
+
+/* Small objects are near ones, so the far side takes more pairs. Beyond infinity lie flare and
+ * reflections: there it takes a part of the scene. */
+static void extend_farther(const bm_survey *survey, bool parallel, bm_range *extent)
+{
+    const bm_range_probe *probe = &survey->probe;
+    const int all_pairs = count_pairs(survey);
+    for (int vote = probe->searched.max; vote >= probe->searched.min; vote--) {
+        int disparity = vote * probe->scale;
+        if (disparity >= extent->min || !has_witness(survey, vote))
+            continue;
+        bm_vote_bin evidence = evidence_at(survey, vote);
+        bool beyond_infinity = parallel && vote < -1;
+        if (evidence.pairs >= 2 &&
+            (!beyond_infinity || 100 * evidence.pairs >= FAR_PART_PERCENT * all_pairs) &&
+            (disparity >= extent->min - LEAST_GAP || stands_alone(evidence)))
+            bm_include(extent, disparity);
+    }
+}
+
+bm_scene bm_probe_scene(bm_survey *survey)
+{
+    bm_scene scene = {.extent = landmark_extent(survey)};
+    /* Half the width on the side where the landmarks lie; on the other, an eighth of that. */
+    const int reach = bm_min(bm_max(survey->width / 2, BM_LEAST_REACH), BM_MAX_RANGE_LENGTH / 3);
+    const bool parallel = ends_at_zero(survey, scene.extent, reach);
+    bm_run_coarse_probe(survey, (bm_range){parallel ? -reach / 8 : -reach, reach}, scene.extent);
+    if (is_empty(scene.extent))
+        scene.extent = busiest_bin(survey);
+    if (!is_empty(scene.extent)) {
+        extend_nearer(survey, &scene.extent);
+        extend_farther(survey, parallel, &scene.extent);
+    }
+    const int all_pairs = count_pairs(survey);
+    for (int vote = survey->probe.searched.min; vote <= survey->probe.searched.max; vote++) {
+        bm_vote_bin evidence = evidence_at(survey, vote);
+        bool surface = evidence.pairs >= SURFACE_PAIRS && evidence.confirmed >= SURFACE_WITNESSES;
+        scene.has_surface |=
+            surface && (2 * evidence.pairs > all_pairs || evidence.pairs >= LARGE_SURFACE_PAIRS);
+        scene.has_negative |= surface && vote < -2;
+    }
+    return scene;
+}
+
+/* Slanted and bare surfaces get no votes, hence the slack. On the near side it lets a table or a
+ * slope run a quarter nearer than all that was seen. A dim background gets none either, so the far
+ * side goes to infinity if that at most doubles the extent. The slack does not cross the bounds of
+ * KITTI's PNG encoding for less, as one stray pixel would cost the file its usual scale. */
 static bm_range with_slack(bm_range extent, int scale)
 {
-    int slack = 2 + 2 * scale + (extent.max - extent.min) * SLACK_PERCENT / 100;
-    bm_range range = {extent.min - slack, extent.max + slack};
-    if (extent.min >= -scale)
-        range.min = bm_max(range.min, -1);
-    if (extent.max <= KITTI_PNG_MAX - scale)
+    const int length = extent.max - extent.min;
+    bm_range range = {extent.min - 2 - 2 * scale - length * FAR_SLACK_PERCENT / 100,
+                      extent.max + 2 + scale +
+                          bm_max(extent.max, length) * NEAR_SLACK_PERCENT / 100};
+    if (extent.min >= -scale && (range.min < 0 || extent.min <= length))
+        range.min = -1;
+    if (extent.max + extent.max / 4 <= KITTI_PNG_MAX)
         range.max = bm_min(range.max, KITTI_PNG_MAX);
+    return range;
+}
+
+/* The nearest disparity that the near probe vouches for, with a little slack. */
+static int nearest_object(const bm_survey *survey, int ordinary_max)
+{
+    const bm_range_probe *probe = &survey->probe;
+    for (int vote = probe->searched.max; vote >= probe->searched.min; vote--) {
+        bm_vote_bin evidence = evidence_at(survey, vote);
+        if (has_witness(survey, vote) && evidence.weight >= BM_CONVINCING_WEIGHT)
+            return (vote + 3) * probe->scale + bm_abs(vote) * probe->scale / 16;
+    }
+    return ordinary_max;
+}
+
+bm_range bm_find_range(bm_survey *survey, const bm_scene *scene)
+{
+    const int sixth = bm_divide_up(survey->width, 6);
+    bm_range range = {0, bm_max(bm_min(survey->width / 4, KITTI_PNG_MAX), sixth)};
+    if (!is_empty(scene->extent)) {
+        range = with_slack(scene->extent, survey->probe.scale);
+        /* Twice the scene, of which the extent may fall a little short. */
+        int nearest = bm_max(sixth, 2 * scene->extent.max + scene->extent.max / 4);
+        if (bm_run_near_probe(survey, range, nearest))
+            range.max = nearest_object(survey, range.max);
+    }
     range.min = bm_max(range.min, 1 - BM_MAX_RANGE_LENGTH / 2);
     range.max = bm_clamp(range.max, range.min,
                          bm_min(range.min + BM_MAX_RANGE_LENGTH - 1, BM_MAX_DISPARITY));
     return range;
-}
-
-bm_range bm_find_range(bm_survey *survey)
-{
-    survey->extent = landmark_extent(survey);
-    run_probe(survey);
-    survey->backend->run(survey, BM_SETUP_RANGE);
-    if (survey->extent.min > survey->extent.max)
-        return (bm_range){0, bm_min(survey->width / 4, KITTI_PNG_MAX)};
-    return with_slack(survey->extent, survey->probe.scale);
 }

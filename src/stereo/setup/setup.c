@@ -2,16 +2,6 @@
 
 #include "stereo/setup/survey.h"
 
-static void measure_exposure(bm_stereo_job *job)
-{
-    bm_luma_source rows[2] = {job->sources[0], job->sources[1]};
-    for (int i = 0; i < 2; i++) {
-        rows[i].image = bm_exposure_rows(&rows[i].image);
-        rows[i].mask = bm_exposure_rows(&rows[i].mask);
-    }
-    bm_measure_exposure(job, rows);
-}
-
 static void apply_alignment(bmatch_context *context, bm_stereo_job *job, const bm_row_fit *fit)
 {
     bool apply = context->resolved.align != BM_ALIGN_OFF && fit->verdict == BM_ROWS_MISALIGNED;
@@ -29,13 +19,17 @@ bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
     context->figures[BMATCH_VERTICAL_CORRECTION] = 0;
     if (!job->settings.raw || job->range.min == BM_AUTO) {
         bm_survey survey;
+        survey.coarse = job->settings.coarse;
         BM_TRY(bm_begin_survey(context, &survey, &job->setup_backend, host));
         bm_find_landmarks(&survey);
-        survey.backend->run(&survey, BM_SETUP_ALIGNMENT);
         apply_alignment(context, job, &survey.fit);
-        bm_diagnose_pair(context, &survey, job->range);
-        if (job->range.min == BM_AUTO)
-            job->range = bm_find_range(&survey);
+        const bm_range given = job->range;
+        bm_scene scene = {0};
+        if (given.min == BM_AUTO || bm_few_landmarks_found(&survey))
+            scene = bm_probe_scene(&survey);
+        bm_diagnose_pair(context, &survey, &scene, given);
+        if (given.min == BM_AUTO)
+            job->range = bm_find_range(&survey, &scene);
     }
     job->set_up = true;
     return BMATCH_OK;
@@ -45,6 +39,6 @@ bmatch_status bm_set_up_stereo(bmatch_context *context, bm_stereo_job *job)
 {
     if (job->set_up)
         return BMATCH_OK;
-    measure_exposure(job);
+    bm_measure_exposure(job, job->sources);
     return bm_survey_stereo(context, job, job->sources);
 }

@@ -15,7 +15,14 @@ bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
 /* The evenly spaced rows of a plane from which the gains are measured. */
 bmatch_plane bm_exposure_rows(const bmatch_plane *plane);
 
-/* Sets gain and luma_shift of the job's sources from `rows`, whose planes are bm_exposure_rows. */
-void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source rows[2]);
+/* Deep luma without a prefilter is shifted into a byte, by as much as any of its rows asks. */
+static inline bool bm_needs_luma_shift(int prefilter, const bm_luma_source *source)
+{
+    return prefilter == BM_LUMA && source->image.format == BMATCH_U16;
+}
+
+/* Sets gain and luma_shift of the job's sources from `host`: those sources in host memory. If
+ * neither needs a shift, their planes may be cut to bm_exposure_rows. */
+void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source host[2]);
 
 #endif

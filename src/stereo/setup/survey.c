@@ -25,6 +25,7 @@ static void lay_out(void *argument, bm_layout *layout)
     survey->scratch = bm_take(layout, survey->backend->scratch_bytes(survey));
     for (int level = survey->top; level >= survey->finest; level--)
         take_level(survey, layout, level);
+    survey->bins = bm_take(layout, (uint64_t)bm_most_bins(survey) * sizeof *survey->bins);
 
     /* The largest use: two views' texture at full size. The range's planes fit in it too. */
     survey->workspace = bm_take(layout, 0);
