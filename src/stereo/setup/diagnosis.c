@@ -6,7 +6,6 @@
 
 enum {
     LEAST_TEXTURED = 16,
-    LEAST_AGREEMENTS = 6,     /* chance gives about one */
     LEAST_LANDMARKS = 4,      /* behind a warning: a stray one or two prove nothing */
     LEAST_OUTSIDE_PERCENT = 5 /* of the landmarks, for a range to be too small */
 };
@@ -45,8 +44,7 @@ bool bm_few_landmarks_found(const bm_survey *survey)
  * still agree, or the probe finds the one thing that can be seen. */
 static bool seem_unrelated(const bm_survey *survey, const bm_scene *scene)
 {
-    return bm_few_landmarks_found(survey) && !scene->has_surface &&
-           survey->rough_agreements < LEAST_AGREEMENTS;
+    return bm_few_landmarks_found(survey) && !scene->has_surface && !survey->roughly_related;
 }
 
 static void warn_of_order(bmatch_context *context, bm_view_order order, bool automatic)

@@ -132,7 +132,7 @@ typedef struct bm_survey {
 
     bm_landmark_search search;
     int landmark_count, textured_count, found_count;
-    int rough_agreements; /* of neighbouring landmarks, along the rows of the top level */
+    bool roughly_related; /* too few were found on the top level, but more than chance agree */
     bm_landmark landmarks[BM_MAX_LANDMARKS];
     bm_row_fit fit;
 

@@ -8,6 +8,9 @@ enum {
     FAR_LANDMARKS = 48, /* for the costly search over much of the height */
     LEAST_SPACING = 6,
     LEAST_COMPANY = 3,
+    /* Chance gives about 1 and 4. */
+    AGREEING_NEIGHBOURS = 6,
+    AGREEING_LANDMARKS = 12,
     ENOUGH_FOUND_PERCENT = 20 /* of the textured patches */
 };
 
@@ -60,16 +63,23 @@ static bool agree_along_row(const bm_landmark *a, const bm_landmark *b)
            b->rough.y == 0 && bm_abs(a->rough.x - b->rough.x) <= 1;
 }
 
-static int count_rough_agreements(const bm_survey *survey)
+/* In a dark view, noise spoils nearly every landmark; but their best places still agree more often
+ * than by chance, either with a neighbour's or all over one surface. */
+static bool agree_roughly(const bm_survey *survey)
 {
+    const bm_landmark *landmarks = survey->landmarks;
     const int across = survey->search.across;
-    int count = 0;
+    int neighbours = 0;
+    int most_alike = 0;
     for (int n = 0; n < survey->landmark_count; n++) {
-        const bm_landmark *landmark = &survey->landmarks[n];
-        count += n % across > 0 && agree_along_row(landmark, landmark - 1);
-        count += n >= across && agree_along_row(landmark, landmark - across);
+        neighbours += n % across > 0 && agree_along_row(&landmarks[n], &landmarks[n - 1]);
+        neighbours += n >= across && agree_along_row(&landmarks[n], &landmarks[n - across]);
+        int alike = 0;
+        for (int i = 0; i < survey->landmark_count; i++)
+            alike += agree_along_row(&landmarks[n], &landmarks[i]);
+        most_alike = bm_max(most_alike, alike);
     }
-    return count;
+    return neighbours >= AGREEING_NEIGHBOURS || most_alike >= AGREEING_LANDMARKS;
 }
 
 /* The dy that the most landmarks share, within the usual rows. False if too few do. */
@@ -131,7 +141,7 @@ static bool search_far_rows(bm_survey *survey, int level)
 void bm_find_landmarks(bm_survey *survey)
 {
     survey->landmark_count = survey->textured_count = survey->found_count = 0;
-    survey->rough_agreements = 0;
+    survey->roughly_related = false;
     survey->fit = (bm_row_fit){.verdict = BM_ROWS_UNKNOWN};
     if (bm_min(survey->width, survey->height) < BM_FITTED_PATCH)
         return;
@@ -144,7 +154,7 @@ void bm_find_landmarks(bm_survey *survey)
         most_found = bm_max(most_found, survey->found_count);
         if (level < survey->top)
             continue;
-        survey->rough_agreements = count_rough_agreements(survey);
+        survey->roughly_related = agree_roughly(survey);
         if (search_far_rows(survey, level) && survey->fit.verdict == BM_ROWS_MISALIGNED)
             return;
     }

@@ -152,16 +152,19 @@ bm_scene bm_probe_scene(bm_survey *survey)
 }
 
 /* Slanted and bare surfaces get no votes, hence the slack. On the near side it lets a table or a
- * slope run a quarter nearer than all that was seen. A dim background gets none either, so the far
- * side goes to infinity if that at most doubles the extent. The slack does not cross the bounds of
- * KITTI's PNG encoding for less, as one stray pixel would cost the file its usual scale. */
-static bm_range with_slack(bm_range extent, int scale)
+ * slope run a quarter nearer than all that was seen. Where most landmarks are lost, a dim
+ * background may be too: the far side then goes to infinity, if that at most doubles the extent.
+ * The slack avoids the bounds of KITTI's PNG encoding, as one stray pixel beyond them would cost
+ * the file its usual scale. */
+static bm_range with_slack(const bm_survey *survey, bm_range extent)
 {
+    const int scale = survey->probe.scale;
+    const bool mostly_unseen = 2 * survey->found_count < survey->landmark_count;
     const int length = extent.max - extent.min;
     bm_range range = {extent.min - 2 - 2 * scale - length * FAR_SLACK_PERCENT / 100,
                       extent.max + 2 + scale +
                           bm_max(extent.max, length) * NEAR_SLACK_PERCENT / 100};
-    if (extent.min >= -scale && (range.min < 0 || extent.min <= length))
+    if (extent.min >= -scale && (range.min < 0 || (mostly_unseen && extent.min <= length)))
         range.min = -1;
     if (extent.max + extent.max / 4 <= KITTI_PNG_MAX)
         range.max = bm_min(range.max, KITTI_PNG_MAX);
@@ -185,7 +188,7 @@ bm_range bm_find_range(bm_survey *survey, const bm_scene *scene)
     const int sixth = bm_divide_up(survey->width, 6);
     bm_range range = {0, bm_max(bm_min(survey->width / 4, KITTI_PNG_MAX), sixth)};
     if (!is_empty(scene->extent)) {
-        range = with_slack(scene->extent, survey->probe.scale);
+        range = with_slack(survey, scene->extent);
         /* Twice the scene, of which the extent may fall a little short. */
         int nearest = bm_max(sixth, 2 * scene->extent.max + scene->extent.max / 4);
         if (bm_run_near_probe(survey, range, nearest))
