@@ -172,7 +172,8 @@ typedef enum bmatch_figure {
     BMATCH_VERIFY_COMPARED = 11, /* pixels or blocks */
     BMATCH_VERIFY_DIFFERENCES = 12,
     BMATCH_VERIFY_COST_RATIO = 13, /* fast motion search: total cost over the exhaustive total */
-    BMATCH_VERIFY_RADIUS = 14      /* motion: how far that exhaustive search reached */
+    BMATCH_VERIFY_RADIUS = 14,     /* motion: how far that exhaustive search reached */
+    BMATCH_ROWS_APART = 15         /* stereo: the largest offset measured, corrected or not */
 } bmatch_figure;
 
 /* NaN for a figure that the last match did not produce. */

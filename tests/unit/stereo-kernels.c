@@ -67,6 +67,19 @@ static void test_aligned_pairs_equal_the_float_path(const char *method, const ch
     free_stereo_job(&job);
 }
 
+static void test_rows_are_measured_without_a_correction(void)
+{
+    stereo_job job = shifted_pair(330, 130, BLOTCHES, 0);
+    paint(&job.views[1], BLOTCHES, -6, 2, 1, 0);
+    match_stereo(&job);
+    const double corrected = bmatch_get_figure(job.context, BMATCH_VERTICAL_CORRECTION);
+    set_option(&job, "align", "off");
+    match_stereo(&job);
+    CHECK(corrected > 1 && bmatch_get_figure(job.context, BMATCH_ROWS_APART) == corrected, "%s",
+          describe_job(&job));
+    free_stereo_job(&job);
+}
+
 /* Only from a quarter of a megapixel on does a level pay for leaving the coarser one's values. */
 static void test_large_pairs_equal_the_float_path(int window)
 {
@@ -193,5 +206,6 @@ int main(int argc, char **argv)
         test_one_answer(seed, odd_shapes[seed % BM_COUNT(odd_shapes)]);
     for (int seed = 0; seed < 40 * effort; seed++)
         test_one_answer(seed, random_shape(seed));
+    test_rows_are_measured_without_a_correction();
     return checks_done();
 }

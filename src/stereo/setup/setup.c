@@ -7,9 +7,12 @@ static void apply_alignment(bmatch_context *context, bm_stereo_job *job, const b
     bool apply = context->resolved.align != BM_ALIGN_OFF && fit->verdict == BM_ROWS_MISALIGNED;
     job->sources[1].aligned = apply;
     job->sources[1].alignment = fit->alignment;
-    if (fit->verdict != BM_ROWS_UNKNOWN)
+    if (fit->verdict != BM_ROWS_UNKNOWN) {
         context->figures[BMATCH_VERTICAL_OFFSET] =
             job->sources[1].mirrored ? 0 - fit->central_offset : fit->central_offset;
+        context->figures[BMATCH_ROWS_APART] =
+            fit->verdict == BM_ROWS_ALIGNED ? 0 : fit->largest_offset;
+    }
     context->figures[BMATCH_VERTICAL_CORRECTION] = apply ? fit->largest_offset : 0;
 }
 
