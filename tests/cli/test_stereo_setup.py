@@ -65,6 +65,21 @@ def test_a_small_near_object_is_in_range(method, size, width, wall, disparity):
         assert share_near(values[place], disparity) > 1 / 3
 
 
+def test_a_bare_post_is_in_range():
+    """It shows nothing but its two edges."""
+    views = rows_at([10] * 240, 1242)
+    put(views, np.full((120, 8), 30), 37, 413, 151)
+    assert match(*photographed(views))[1]["range"][1] > 151
+
+
+def test_two_like_edges_are_no_near_object():
+    """Each view sees a straight edge that the other does not. They share 24 rows."""
+    left, right = views = rows_at([10] * 240, 1242)
+    put(views, np.full((120, 400), 128), 20, 200, 10)
+    left[28:86, 453:456] = right[62:130, 302:305] = 30
+    assert match(*photographed(views))[1]["range"][1] < 40
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_slope_at_the_edge_is_in_range(method):
     """It is too steep to get votes, and ends a quarter nearer than the wall."""

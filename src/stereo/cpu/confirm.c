@@ -10,6 +10,7 @@ enum {
     FAIR_RATIO_PERCENT = 70,
     CLEAR_RATIO_PERCENT = 50,
     NEAR_THE_BEST = 2, /* such places are not second best */
+    EDGE_PERCENT = 12, /* of its texture, by which a plain edge changes along itself */
     PIXELS_PER_BYTE = 16
 };
 static_assert(PIXELS_PER_BYTE * BM_MAX_SOBEL_DIFFERENCE <= 255, "a partial sum fits a byte");
@@ -71,6 +72,26 @@ static evidence match_one_way(const bmatch_plane *from, const bmatch_plane *in, 
                                                  : CLEAR_MATCH;
 }
 
+/* Whether the patch hardly changes downward, or along a diagonal. One such edge is like another. */
+static bool is_plain_edge(const bmatch_plane *features, bm_area patch)
+{
+    int texture = 0;
+    int down = 0;
+    int falling = 0;
+    int rising = 0;
+    for (int y = patch.y + 1; y < patch.y + patch.height; y++) {
+        const uint8_t *above = BM_ROW(uint8_t, features, y - 1);
+        const uint8_t *row = BM_ROW(uint8_t, features, y);
+        for (int x = patch.x + 1; x < patch.x + patch.width; x++) {
+            texture += bm_abs(row[x] - BM_STEREO_SOBEL_CLIP);
+            down += bm_abs(row[x] - above[x]);
+            falling += bm_abs(row[x] - above[x - 1]);
+            rising += bm_abs(row[x - 1] - above[x]);
+        }
+    }
+    return 100 * bm_min(down, bm_min(falling, rising)) < EDGE_PERCENT * texture;
+}
+
 static evidence match_both_ways(const bm_survey *survey, bm_witness witness, int vote,
                                 uint16_t *costs)
 {
@@ -88,6 +109,8 @@ static evidence match_both_ways(const bm_survey *survey, bm_witness witness, int
                                    x - vote, costs);
     if (there == NO_MATCH)
         return NO_MATCH;
+    if (is_plain_edge(first, patch))
+        there = FAIR_MATCH;
     patch.x -= vote;
     evidence back = match_one_way(second, first, patch,
                                   (bm_range){patch.x + rivals.min, patch.x + rivals.max}, x, costs);

@@ -69,14 +69,15 @@ static void spread_priors(const strip *strip, const bm_near_search *near, int ro
 {
     const bmatch_plane *votes = &near->coarse_votes;
     const int y = row / near->coarse_scale;
-    int16_t prior = BM_NO_VOTE;
+    int prior = BM_NO_VOTE;
     for (int x = 0; x < votes->width; x++) {
         int vote = BM_ROW(int16_t, votes, y)[x];
         int disparity = vote * near->coarse_scale;
         bool supported = vote != BM_NO_VOTE && disparity >= near->ordinary.min &&
                          disparity <= near->ordinary.max && bm_agreeing_cells(votes, x, y) > 0;
         strip->priors[1][x] = (int16_t)(supported ? disparity : BM_NO_VOTE);
-        strip->priors[0][x] = prior = supported ? (int16_t)disparity : prior;
+        prior = supported ? disparity : prior;
+        strip->priors[0][x] = (int16_t)prior;
     }
     for (int x = votes->width - 2; x >= 0; x--)
         if (strip->priors[1][x] == BM_NO_VOTE)

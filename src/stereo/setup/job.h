@@ -78,7 +78,8 @@ typedef struct bm_near_search {
     int coarse_scale;
 } bm_near_search;
 
-/* What a witness weighs. Even a clear match of a tall patch may be that of two like edges. */
+/* What a witness weighs. Even a clear match of a tall patch may be that of two like edges, and
+ * that of a plain edge is never more than fair. */
 enum { BM_FAIR_WEIGHT = 1, BM_CLEAR_TALL_WEIGHT = 2, BM_CONVINCING_WEIGHT = 3 };
 
 /* The votes for one disparity. A pair is two neighbouring cells that agree. */

@@ -25,8 +25,7 @@ static void describe_level(bm_survey *survey, int level)
     survey->backend->run(survey, BM_SETUP_LAPLACIAN);
 }
 
-/* Searches around `expected`, and fits the rows. True if enough of the textured patches were found.
- */
+/* Searches around `expected`, and fits the rows. True if enough textured patches were found. */
 static bool search_level(bm_survey *survey, int level, bm_alignment expected, int rows, int wanted)
 {
     if (level < survey->finest)

@@ -22,8 +22,7 @@ static const bm_range nothing = {BM_MAX_DISPARITY, -BM_MAX_DISPARITY};
 
 static bool is_empty(bm_range extent) { return extent.min > extent.max; }
 
-/* Those with company within two pixels and an eighth: a repeated pattern can mislead a single one.
- */
+/* Those with company within two pixels and an eighth: a repeated pattern can mislead one. */
 static bm_range landmark_extent(const bm_survey *survey)
 {
     bm_range extent = nothing;
