@@ -17,6 +17,7 @@
 
 /* For bodies that are specialised by constant arguments, which -O2 would not always inline. */
 #define BM_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define BM_SHARED_INLINE BM_SHARED __attribute__((always_inline))
 #define BM_UNROLL _Pragma("GCC unroll 32")
 #define BM_PRAGMA(text) _Pragma(#text)
 #define BM_UNROLL_UP_TO(count) BM_PRAGMA(GCC unroll count)
@@ -32,6 +33,20 @@ BM_SHARED int bm_clamp(int value, int low, int high) { return bm_min(bm_max(valu
 BM_SHARED int bm_divide_up(int a, int b) { return (a + b - 1) / b; }
 BM_SHARED int bm_round_up(int a, int b) { return bm_divide_up(a, b) * b; }
 BM_SHARED int bm_median_3(int a, int b, int c) { return bm_clamp(c, bm_min(a, b), bm_max(a, b)); }
+
+/* a / b, toward zero. Vectors cannot divide integers, but doubles hold them exactly, and a quotient
+ * that is no integer lies at least 2^-31 of its size from one, so rounding never reaches it. */
+BM_SHARED_INLINE int bm_quotient(int a, int b)
+{
+#ifdef __CUDA_ARCH__
+    return a / b;
+#else
+    return (int)((double)a / b);
+#endif
+}
+
+/* a / 2^bits, rounded; a half goes up. */
+BM_SHARED_INLINE int bm_round_shift(int a, int bits) { return (a + (1 << bits >> 1)) >> bits; }
 
 /* A side of an image that is halved `level` times. */
 BM_SHARED int bm_at_level(int length, int level) { return bm_divide_up(length, 1 << level); }

@@ -3,8 +3,9 @@
 #define BM_STEREO_PIPELINE_H
 
 #include "base/context.h"
-#include "stereo/rules.h"
+#include "stereo/facet_rules.h"
 #include "stereo/setup/job.h"
+#include "stereo/sgm_rules.h"
 
 /* Enough to take the longest range and the largest image down to the top level's limits. */
 enum { BM_MAX_STEREO_LEVELS = 11 };
@@ -32,6 +33,9 @@ void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatc
 
 /* Shapes the levels, once the job has its range, gains and alignment. */
 void bm_plan_stereo_levels(bm_stereo_job *job);
+
+/* The finest level that is matched. */
+static inline int bm_finest_index(const bm_stereo_settings *settings) { return settings->coarse; }
 
 bool bm_stereo_level_is_probed(const bm_stereo_job *job, int index);
 

@@ -26,19 +26,17 @@ static bm_stereo_settings resolve_settings(bm_options *options)
         options->prefilter = smooth ? BM_TEXTURE : BM_SOBEL;
     if (options->raw)
         options->align = BM_ALIGN_OFF;
-    int along_rows = scaled_penalty(ROW_P1, options->smoothness, BM_MAX_P1);
-    return (bm_stereo_settings){
-        .method = options->method,
-        .cost = options->cost,
-        .prefilter = options->prefilter,
-        .window = options->window,
-        .raw = options->raw,
-        .no_fill = options->no_fill,
-        .coarse = options->detail == BM_COARSE && smooth && !options->raw,
-        .min_confidence = options->min_confidence,
-        .p1 = {along_rows, scaled_penalty(COLUMN_P1, options->smoothness, BM_MAX_P1)},
-        .p2 = scaled_penalty(P2, options->smoothness, BM_MAX_P2),
-        .least_p2 = along_rows};
+    return (bm_stereo_settings){.method = options->method,
+                                .cost = options->cost,
+                                .prefilter = options->prefilter,
+                                .window = options->window,
+                                .raw = options->raw,
+                                .no_fill = options->no_fill,
+                                .coarse = options->detail == BM_COARSE && smooth && !options->raw,
+                                .min_confidence = options->min_confidence,
+                                .p1 = {scaled_penalty(ROW_P1, options->smoothness, BM_MAX_P1),
+                                       scaled_penalty(COLUMN_P1, options->smoothness, BM_MAX_P1)},
+                                .p2 = scaled_penalty(P2, options->smoothness, BM_MAX_P2)};
 }
 
 void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
@@ -85,26 +83,28 @@ void bm_plan_stereo_levels(bm_stereo_job *job)
     int width = job->sources[0].image.width;
     int height = job->sources[0].image.height;
     bm_range range = job->range;
+    int finest_index = bm_finest_index(&job->settings);
     bool top = false;
     for (job->level_count = 0; !top; job->level_count++) {
         bm_stereo_level *level = &job->levels[job->level_count];
         top = job->settings.raw || job->settings.method == BM_BLOCK ||
-              (bm_range_length(range) <= TOP_RANGE && bm_max(width, height) <= TOP_SIDE);
+              (job->level_count >= finest_index && bm_range_length(range) <= TOP_RANGE &&
+               bm_max(width, height) <= TOP_SIDE);
         *level =
             (bm_stereo_level){.settings = job->settings,
                               .width = width,
                               .height = height,
-                              .finest = job->level_count == 0,
+                              .finest = job->level_count == finest_index,
                               .prior_penalty = top ? 0 : prior_penalty(width, height),
                               .matched = {.range = range, .fraction_bits = fraction_bits(range)}};
         for (int i = 0; i < 2; i++) {
-            const bm_luma_source *finest = &job->sources[i];
+            const bm_luma_source *full = &job->sources[i];
             level->views[i].prefilter = job->settings.prefilter;
-            level->views[i].source = level->finest
-                                         ? *finest
-                                         : (bm_luma_source){.masked = finest->masked,
-                                                            .gain = finest->gain,
-                                                            .luma_shift = finest->luma_shift};
+            level->views[i].source = job->level_count == 0
+                                         ? *full
+                                         : (bm_luma_source){.masked = full->masked,
+                                                            .gain = full->gain,
+                                                            .luma_shift = full->luma_shift};
         }
         width = (width + 1) / 2;
         height = (height + 1) / 2;

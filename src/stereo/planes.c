@@ -1,12 +1,10 @@
 /* Where a level's planes lie, for every back end. This is the one place where memory is reused. */
 #include "stereo/pipeline.h"
 
-enum { MAX_PROBED_RANGE = 320 }; /* a longer range is left to the probe of a coarser level */
-
 bool bm_stereo_level_is_probed(const bm_stereo_job *job, int index)
 {
-    return index + 1 < job->level_count &&
-           bm_range_length(job->levels[index].matched.range) <= MAX_PROBED_RANGE;
+    return index >= bm_finest_index(&job->settings) && index + 1 < job->level_count &&
+           bm_range_length(job->levels[index].matched.range) <= BM_MAX_PROBED_RANGE;
 }
 
 static bmatch_plane take_map(bm_layout *layout, const bm_stereo_level *level,
@@ -22,7 +20,26 @@ static void take_maps(bm_layout *layout, bm_stereo_level *level, const bm_stereo
     const bmatch_plane second = take_map(layout, level, storage, BMATCH_U16);
     level->checked = level->filled = first;
     level->kept = level->weighted = second;
-    level->median = level->settings.method == BM_SGM ? first : second;
+    bool smooth = level->settings.method == BM_SGM;
+    level->median = smooth ? first : second;
+    level->result = second;
+}
+
+static bmatch_plane take_cell_plane(bm_layout *layout, const bm_stereo_level *level,
+                                    const bm_stereo_storage *storage, int format, int items)
+{
+    return bm_take_plane(layout, format, bm_cells_across(level), bm_cells_down(level) * items,
+                         storage->map_padding, 0);
+}
+
+static void take_pooled_cells(bm_layout *layout, bm_stereo_level *level,
+                              const bm_stereo_storage *storage)
+{
+    bm_cells *cells = &level->cells;
+    cells->cues = take_cell_plane(layout, level, storage, BMATCH_U16, BM_CUES);
+    cells->ratings = take_cell_plane(layout, level, storage, BMATCH_U16, BM_RATINGS);
+    cells->row_moments = take_cell_plane(layout, level, storage, BMATCH_U32, BM_ROW_MOMENTS);
+    cells->facets = take_cell_plane(layout, level, storage, BMATCH_U16, BM_FACET_ITEMS);
 }
 
 /* Nothing reads the features once the level is matched, so what comes after takes their place. */
@@ -35,42 +52,79 @@ static void take_features_and_maps(bm_layout *layout, bm_stereo_level *level,
     level->state = take_map(&after_match, level, storage, BMATCH_U8);
     if (!level->settings.raw)
         take_maps(&after_match, level, storage);
+    /* The confidence is written once the costs have been checked and pooled. */
+    level->certainty = level->confidence = level->cost;
+    if (bm_has_cells(&level->settings)) {
+        level->certainty = take_map(&after_match, level, storage, BMATCH_U8);
+        take_pooled_cells(&after_match, level, storage);
+    }
     if (after_match.used > layout->used)
         layout->used = after_match.used;
 }
 
-static void take_level(bm_layout *layout, bm_stereo_job *job, int index,
-                       const bm_stereo_storage *storage)
+/* The cells take their luma from the first view's half, so with them the top level has one too. */
+static void take_halves(bm_layout *layout, bm_stereo_level *level, bool top,
+                        const bm_stereo_storage *storage)
 {
-    bm_stereo_level *level = &job->levels[index];
-    for (int i = 0; i < 2; i++) {
+    int halved_views = top ? bm_has_cells(&level->settings) : 2;
+    for (int i = 0; i < halved_views; i++)
+        level->views[i].half =
+            bm_take_plane(layout, BMATCH_U16, bm_at_level(level->width, 1),
+                          bm_at_level(level->height, 1), storage->map_padding, 0);
+}
+
+static void take_matched_level(bm_layout *layout, bm_stereo_level *level, bool probed,
+                               const bm_stereo_storage *storage)
+{
+    for (int i = 0; i < 2; i++)
         level->views[i].usable = storage->take_usable(layout, level, &level->views[i]);
-        if (index + 1 < job->level_count)
-            level->views[i].half = take_map(layout, level + 1, storage, BMATCH_U16);
-    }
     if (level->settings.method == BM_SGM)
         level->views[0].guide = storage->take_guide(layout, level);
-    take_features_and_maps(layout, level, storage);
     level->matched.values = take_map(layout, level, storage, BMATCH_U16);
-    /* The left-right check reads the costs last, and the confidence is written after it. */
-    level->cost = level->confidence = take_map(layout, level, storage, BMATCH_U8);
+    level->cost = take_map(layout, level, storage, BMATCH_U8);
     level->margin = take_map(layout, level, storage, BMATCH_U8);
-    if (bm_stereo_level_is_probed(job, index))
+    take_features_and_maps(layout, level, storage);
+    if (probed)
         level->votes = bm_take_votes(layout, level->width, level->height, storage->map_padding);
+    if (!bm_has_cells(&level->settings))
+        return;
+    for (int i = 0; i < 2; i++)
+        level->cells.activity[i] = take_cell_plane(layout, level, storage, BMATCH_U16, 1);
+    level->cells.noise = bm_take_plane(layout, BMATCH_U32, BM_NOISE_SUMS, 1, 0, 0);
+}
+
+static void take_upsampled_level(bm_layout *layout, bm_stereo_level *level,
+                                 const bm_stereo_storage *storage)
+{
+    level->result = take_map(layout, level, storage, BMATCH_U16);
+    level->state = take_map(layout, level, storage, BMATCH_U8);
+    level->confidence = take_map(layout, level, storage, BMATCH_U8);
+}
+
+static void link_levels(bm_stereo_level *level, bm_stereo_level *coarser)
+{
+    for (int view = 0; view < 2; view++)
+        coarser->views[view].source.image = level->views[view].half;
+    level->coarser = coarser->matched;
+    level->coarser.values = coarser->result;
+    level->coarser_cells = coarser->cells;
+    level->coarser_guide = coarser->views[0].guide;
+    level->coarser_state = coarser->state;
+    level->coarser_confidence = coarser->confidence;
 }
 
 void bm_take_stereo_planes(bm_layout *layout, bm_stereo_job *job, const bm_stereo_storage *storage)
 {
-    for (int i = 0; i < job->level_count; i++)
-        take_level(layout, job, i, storage);
-    for (int i = 0; i + 1 < job->level_count; i++) {
+    for (int i = 0; i < job->level_count; i++) {
         bm_stereo_level *level = &job->levels[i];
-        bm_stereo_level *coarser = &job->levels[i + 1];
-        level->coarser = coarser->matched;
-        level->coarser.values = coarser->filled;
-        for (int view = 0; view < 2; view++)
-            coarser->views[view].source.image = level->views[view].half;
+        take_halves(layout, level, i + 1 == job->level_count, storage);
+        if (i < bm_finest_index(&job->settings))
+            take_upsampled_level(layout, level, storage);
+        else
+            take_matched_level(layout, level, bm_stereo_level_is_probed(job, i), storage);
     }
+    for (int i = 0; i + 1 < job->level_count; i++)
+        link_levels(&job->levels[i], &job->levels[i + 1]);
 }
 
 bmatch_plane bm_take_votes(bm_layout *layout, int width, int height, int padding)

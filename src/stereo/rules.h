@@ -1,23 +1,24 @@
 /* The definition of the stereo match, with the constants and small rules that the CPU and the GPU
- * share. reference/ spells the same out pixel by pixel, and HACKING has a glossary. All is in
- * integers, and coordinates clamp at the edges unless a stage says otherwise.
+ * share. It goes on in sgm_rules.h, cell_rules.h and facet_rules.h. reference/ spells the same out
+ * pixel by pixel, and HACKING has a glossary. All is in integers, and coordinates clamp at the
+ * edges unless a stage says otherwise.
  *
  * DESCRIBE. Luma is 16 bits wide; an 8-bit sample is shifted up. The other view is resampled by its
  *   alignment. A feature is a luma difference times the view's gain, rounded and clipped. The next
- *   level's luma is the mean of 2x2 pixels.
- * PROBE. Each 4x8 cell of the first feature plane is compared at every disparity. It votes for the
- *   best if that passes a ratio test against all others of the same parity.
+ *   level's luma is the mean of 2x2 pixels. In noise, features and guide come from a luma that has
+ *   moved toward its (1 2 1) x (1 2 1) blur.
+ * PROBE. Each 4x8 cell of the first feature plane that is worth it is compared at every disparity.
+ *   It votes for the best if that passes a ratio test against all others of the same parity.
  * SGM. Semi-global matching along four paths r, within a tile:
  *       L(p, d) = C(p, d) + min(L(p-r, d), L(p-r, d-1) + P1, L(p-r, d+1) + P1, m + P2) - m
  *   where m is the least L(p-r, .), and P2 falls with the guide's step from p-r to p. The total is
- *   C plus each path's L - C, up to 255. The least total wins; a tie goes to the smallest
- * disparity. A tile searches only its labels: the disparities next to what the coarser level found
- * in and around it, and next to votes that a neighbouring cell agrees with. The top level searches
- * all. Paths start an apron outside the tile, from the coarser level's disparity, which carries
- * their reach across tiles. BLOCK. The least exact window sum wins, among all disparities.
+ *   C plus each path's L - C, up to 255. The least total wins; a tie goes to the smallest label.
+ *   A tile searches only its labels. Paths start an apron outside the tile, from the coarser
+ *   level's disparity, which carries their reach across tiles.
+ * BLOCK. The least exact window sum wins, among all disparities.
  * LEFT_RIGHT_CHECK. A pixel of the other view takes the disparity of the cheapest pixel that
- * matches it, so no second match is needed. A pixel over one disparity from that is occluded. It
- * compares window costs, not totals: a thin object pays P2 twice, and what it hides not at all.
+ *   matches it, so no second match is needed. A pixel over one disparity from that is occluded. It
+ *   compares window costs, not totals: a thin object pays P2 twice, and what it hides not at all.
  * SPECKLE. A pixel needs neighbours of about its own disparity.
  * FILL. An occluded pixel takes the farther of its row's nearest kept pixels; any other takes the
  *   median of those and of the nearest above and below.
@@ -27,6 +28,7 @@
 #define BM_STEREO_RULES_H
 
 #include "base/texture.h"
+#include "stereo/fitted.h"
 #include "stereo/job.h"
 
 /* ---- Describe ---- */
@@ -162,13 +164,17 @@ BM_SHARED int bm_column_scale(int window) { return (3 * 8192 + window / 2) / win
  * the window's mean. */
 BM_SHARED int bm_row_scale(int window) { return (3 * 16384 + window / 2) / window; }
 
+/* Where the coarser level's least disparity lies above this level's: 0 or -1. */
+BM_SHARED int bm_coarser_origin(const bm_stereo_level *level)
+{
+    return 2 * level->coarser.range.min - level->matched.range.min;
+}
+
 /* A value of the coarser map as a whole disparity of this level, above this level's least. It may
  * lie one outside the range. */
 BM_SHARED int bm_prior_of(const bm_stereo_level *level, int value)
 {
-    int shift = level->coarser.fraction_bits - 1;
-    return ((value + (1 << shift >> 1)) >> shift) + 2 * level->coarser.range.min -
-           level->matched.range.min;
+    return bm_round_shift(value, level->coarser.fraction_bits - 1) + bm_coarser_origin(level);
 }
 
 /* ---- Block ---- */
@@ -233,7 +239,13 @@ BM_SHARED int bm_block_rise_shift(uint32_t below, uint32_t above)
  * or of a run of labels, get no step. */
 enum { BM_MAX_FRACTION_BITS = 5 };
 
-BM_SHARED int bm_least_slope(const bm_stereo_level *level) { return level->finest ? 4 : 12; }
+enum { BM_FINEST_LEAST_SLOPE = 4, BM_COARSE_LEAST_SLOPE = 12 };
+
+BM_SHARED int bm_greatest_value(const bm_disparity_map *map)
+{
+    return (map->range.max - map->range.min) << map->fraction_bits;
+}
+
 BM_SHARED int bm_longest_step(const bm_stereo_level *level) { return level->finest ? 24 : 16; }
 
 /* ---- Checks and filters ---- */
@@ -244,9 +256,10 @@ enum {
     BM_SUPPORT_RADIUS = 2, /* 5x5 taps, the pixel itself among them */
     BM_LEAST_SUPPORT = 9,
     BM_FILL_REACH = 8, /* rows */
-    BM_WEIGHTED_MEDIAN_SPACING = 4,
-    BM_FULL_TAP_WEIGHT = 8,  /* a tap's weight, less its distance in the guide */
-    BM_OWN_WEIGHT_SHIFT = 2, /* the pixel itself also weighs its margin >> this, if it is matched */
+    BM_WEIGHTED_MEDIAN_SPACING = 5,
+    /* A tap weighs BM_FULL_TAP_WEIGHT, less its distance in the guide. The pixel itself also weighs
+     * its margin >> this, if it is matched. */
+    BM_OWN_WEIGHT_SHIFT = 2,
     BM_MEAN_SPACING = 2,
     BM_NINTH = 3641, /* 32768 / 9 */
     BM_NAN_BITS = 0x7fc00000,
@@ -254,13 +267,13 @@ enum {
     BM_SUPPORT_WORTH = 9
 };
 
-/* confidence = 1 + min(margin, BM_SURE_MARGIN) + BM_SUPPORT_WORTH * (support - BM_LEAST_SUPPORT) */
+/* certainty = 1 + min(margin, BM_SURE_MARGIN) + BM_SUPPORT_WORTH * (support - BM_LEAST_SUPPORT) */
 static_assert(1 + BM_SURE_MARGIN +
                       BM_SUPPORT_WORTH *
                           ((2 * BM_SUPPORT_RADIUS + 1) * (2 * BM_SUPPORT_RADIUS + 1) -
                            BM_LEAST_SUPPORT) <=
                   255,
-              "the confidence fits a byte");
+              "the certainty fits a byte");
 static_assert(BM_MAX_CHECKED_COST + 1 <= 255, "a cost fits the high byte of its key");
 
 /* Windows alone leave larger blobs of one wrong disparity. */

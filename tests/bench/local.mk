@@ -4,7 +4,9 @@ EXTRA_DIST += \
 	tests/bench/gpu.py tests/bench/growth.py tests/bench/library.py tests/bench/limits.py \
 	tests/bench/motion_speed.py tests/bench/peers.py tests/bench/report.py tests/bench/scenes.py \
 	tests/bench/sections.py tests/bench/robustness.py tests/bench/session.py \
-	tests/bench/camera.py tests/bench/release.py tests/bench/stereo_speed.py tests/bench/trials.py
+	tests/bench/camera.py tests/bench/release.py tests/bench/stereo_speed.py tests/bench/trials.py \
+	tests/bench/fit.py tests/bench/fit_constants.py tests/bench/fit_examples.py \
+	tests/bench/fit_losses.py
 dist_man_MANS += man/bmatch-performance.7
 
 # The machine's limits, once per instruction set.
@@ -37,6 +39,12 @@ tests_bench_rates_neon_CFLAGS = $(AM_CFLAGS) $(NEON_CFLAGS) -DBM_SIMD_NEON
 endif
 
 check_PROGRAMS += $(rates_programs)
+
+# For fit.py, which builds it in a folder of its own.
+check_LTLIBRARIES += tests/bench/libfit.la
+tests_bench_libfit_la_SOURCES = tests/bench/fit-replay.c
+tests_bench_libfit_la_LIBADD = libcore.la
+tests_bench_libfit_la_LDFLAGS = -module -avoid-version -rpath /nowhere $(OPENMP_CFLAGS)
 
 .PHONY: bench
 bench: all $(rates_programs) tests/bench/gpu-times$(EXEEXT)

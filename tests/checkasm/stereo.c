@@ -15,6 +15,7 @@ static const char *const setup_names[] = {
 };
 static const char *const stage_names[] = {
     [BM_STEREO_DESCRIBE] = "stereo describe",
+    [BM_STEREO_ACTIVITY] = "stereo activity",
     [BM_STEREO_PROBE] = "stereo probe",
     [BM_STEREO_SGM] = "stereo sgm",
     [BM_STEREO_BLOCK] = "stereo block",
@@ -23,6 +24,12 @@ static const char *const stage_names[] = {
     [BM_STEREO_FILL] = "stereo fill",
     [BM_STEREO_WEIGHTED_MEDIAN] = "stereo weighted_median",
     [BM_STEREO_MEDIAN] = "stereo median",
+    [BM_STEREO_POOL] = "stereo pool",
+    [BM_STEREO_RATE] = "stereo rate",
+    [BM_STEREO_SPREAD_ROWS] = "stereo spread_rows",
+    [BM_STEREO_SPREAD_COLUMNS] = "stereo spread_columns",
+    [BM_STEREO_PULL] = "stereo pull",
+    [BM_STEREO_UPSAMPLE] = "stereo upsample",
     [BM_STEREO_FINISH] = "stereo finish",
 };
 static_assert(BM_COUNT(setup_names) == BM_SETUP_STAGES && BM_COUNT(stage_names) == BM_STEREO_STAGES,
@@ -132,6 +139,11 @@ static void add_outputs(trial *trial, const bm_stereo_level *level, int stage)
         add_view(trial, &level->views[0]);
         add_view(trial, &level->views[1]);
         break;
+    case BM_STEREO_ACTIVITY:
+        add_output(trial, level->cells.activity[0]);
+        add_output(trial, level->cells.activity[1]);
+        add_output(trial, level->cells.noise);
+        break;
     case BM_STEREO_PROBE: add_output(trial, level->votes); break;
     case BM_STEREO_SGM:
     case BM_STEREO_BLOCK:
@@ -146,11 +158,24 @@ static void add_outputs(trial *trial, const bm_stereo_level *level, int stage)
     case BM_STEREO_SPECKLE:
         add_output(trial, level->kept);
         add_output(trial, level->state);
-        add_output(trial, level->confidence);
+        add_output(trial, level->certainty);
         break;
     case BM_STEREO_FILL: add_output(trial, level->filled); break;
     case BM_STEREO_WEIGHTED_MEDIAN: add_output(trial, level->weighted); break;
     case BM_STEREO_MEDIAN: add_output(trial, level->median); break;
+    case BM_STEREO_POOL:
+        add_output(trial, level->cells.cues);
+        add_output(trial, level->cells.noise);
+        break;
+    case BM_STEREO_RATE: add_output(trial, level->cells.ratings); break;
+    case BM_STEREO_SPREAD_ROWS: add_output(trial, level->cells.row_moments); break;
+    case BM_STEREO_SPREAD_COLUMNS: add_output(trial, level->cells.facets); break;
+    case BM_STEREO_PULL:
+    case BM_STEREO_UPSAMPLE:
+        add_output(trial, level->result);
+        add_output(trial, level->state);
+        add_output(trial, level->confidence);
+        break;
     default:
         add_output(trial, level->outputs.disparity);
         add_output(trial, level->outputs.confidence);
@@ -164,7 +189,7 @@ static void scramble_view(const bm_view_planes *view, uint64_t *state)
     const int most = view->prefilter == BM_TEXTURE ? BM_MAX_TEXTURE_DIFFERENCE
                      : view->prefilter == BM_SOBEL ? BM_MAX_SOBEL_DIFFERENCE
                                                    : 255;
-    for (int i = 0; i < bm_feature_planes(view->prefilter); i++) {
+    for (int i = 0; view->features.data && i < bm_feature_planes(view->prefilter); i++) {
         bmatch_plane plane = view->features;
         plane.data = (char *)plane.data + i * view->plane_step;
         scramble(&plane, most, 0, state);
@@ -178,6 +203,19 @@ static void scramble_map(const bmatch_plane *map, int most, uint64_t *state)
 {
     scramble(map, most, 0, state);
     bm_pad_rows(map, 0, map->height, 8, 0);
+}
+
+/* The weights and the edges, which decide how large the moments grow. */
+static void scramble_ratings(const bm_stereo_level *level, uint64_t *state)
+{
+    for (int rating = BM_RATING_WEIGHT; rating <= BM_RATING_COLUMN_EDGE; rating++) {
+        const enum spread spread = any_spread(state);
+        const int least = rating == BM_RATING_WEIGHT ? -BM_MAX_RATING : 0;
+        for (int y = 0; y < bm_cells_down(level); y++)
+            for (int x = 0; x < bm_cells_across(level); x++)
+                BM_RATING_ROW(&level->cells, y, rating)
+        [x] = (int16_t)scrambled(spread, least, BM_MAX_RATING, state);
+    }
 }
 
 /* Hands the next stage any values that its inputs may have, which no image would lead to. */
@@ -198,6 +236,7 @@ static void scramble_outputs(const bm_stereo_level *level, int stage, uint64_t *
     case BM_STEREO_FILL: scramble_map(&level->filled, most, state); break;
     case BM_STEREO_WEIGHTED_MEDIAN: scramble_map(&level->weighted, most, state); break;
     case BM_STEREO_MEDIAN: scramble_map(&level->median, most, state); break;
+    case BM_STEREO_RATE: scramble_ratings(level, state); break;
     default: break;
     }
 }

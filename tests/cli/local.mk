@@ -11,12 +11,12 @@ cli_tests = \
 	tests/cli/test_reports.py \
 	tests/cli/test_starving.py \
 	tests/cli/test_stereo_cases.py \
-	tests/cli/test_stereo_setup.py \
+	tests/cli/test_stereo_setup.py tests/cli/test_surfaces.py \
 	tests/cli/test_threads.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_video.py
 TESTS += $(cli_tests)
-EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py
+EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py tests/cli/photographs.py
 
 # The program with a fault, which --verify must find.
 check_PROGRAMS += tests/cli/bmatch-spoilt

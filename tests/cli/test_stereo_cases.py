@@ -137,9 +137,12 @@ def test_a_lowered_view_is_corrected_and_reported(rows, size):
     assert record["vertical_offset"] == pytest.approx(rows, abs=0.05)
     assert record["warning_codes"] == []
     assert share_near(values[8:-8, 14:], 11) > 0.999
-    _, record = match(left, np.roll(right, rows, 0), "--align", "off")
+    values, record = match(left, np.roll(right, rows, 0), "--align", "off", "--no-fill")
     assert record["vertical_correction"] == 0
-    assert record["matched_share"] < 0.8
+    if rows == 1:  # can pass for noise, and then be matched rightly
+        assert np.mean(np.isfinite(values) & (np.abs(values - 11) > 1)) < 0.05
+    else:
+        assert record["matched_share"] < 0.8
 
 
 def test_a_turned_view_is_corrected():

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from helpers import noise, noise_pair, read_pfm, real_data, records, save
+from helpers import noise_pair, read_pfm, real_data, records, save
+from photographs import photographed, texture
 from PIL import Image
 
 METHODS = ("sgm", "block")
@@ -16,18 +17,6 @@ def match(left, right, *options):
 
 def share_near(values, truth):
     return np.mean(np.abs(values - truth) <= 1)
-
-
-def texture(height, width, seed=0):
-    """Blotches of three sizes around mid-grey, as floats."""
-    coarse = (Image.fromarray(noise(height // n + 2, width // n + 2, seed + n)) for n in (2, 5, 12))
-    return np.mean([np.array(layer.resize((width, height), Image.BICUBIC)) for layer in coarse], 0)
-
-
-def photographed(views, sigma=1.0):
-    """In 8 bits, each view with its own noise."""
-    random = np.random.default_rng(1)
-    return [random.normal(view, sigma).round().clip(0, 255).astype(np.uint8) for view in views]
 
 
 def rows_at(disparities, width=640):

@@ -5,15 +5,17 @@
 #include "gpu-check.h"
 
 enum { LEFT, RIGHT, LEFT_MASK, RIGHT_MASK, CONFIDENCE, STATE, DISPARITY, PLANES };
-enum scene { LAYERS, TILTED, NOISE, TIES, EXTREMES, SCENES };
+enum scene { LAYERS, TILTED, NOISE, TIES, EXTREMES, FLOOR, CEILING, SCENES };
 
 typedef struct trial {
     const char *method, *cost, *prefilter;
     int width, height, scene;
     int window, least, length; /* a length of 0 leaves the range to the survey */
-    bool raw, no_fill, right_view, align, on_device, no_extras;
+    bool raw, no_fill, right_view, align, on_device, no_extras, coarse;
     bool deep[2], masked[2];
     int smoothness; /* in halves; 0 is the default */
+    int grain;      /* more noise, which the finest level adapts to */
+    int min_confidence;
     uint64_t seed;
 } trial;
 
@@ -31,11 +33,17 @@ static int scene_pixel(const trial *t, int view, int x, int y, uint64_t *seed)
     case EXTREMES: return random_between(seed, 0, 99) < (view ? 2 : 98) ? 255 : 0;
     default: break;
     }
+    int length = t->length ? t->length : 20;
     int layer = (x / 37 + y / 23) % 3;
-    int disparity = t->least + layer * (t->length ? t->length : 20) / 3 + y / 16;
+    /* The slopes are sheared, and run out of the range at both ends. */
+    int rise = (y - t->height / 2) * (x < t->width / 2 ? 5 : 11) / 16;
+    int disparity = t->least + (t->scene == FLOOR     ? length / 2 + rise
+                                : t->scene == CEILING ? length / 2 - rise
+                                                      : layer * length / 3 + y / 16);
     int drop = t->scene == TILTED ? 1 + 2 * x / t->width : 0;
-    return (view == LEFT ? texture(x, y) : texture(x + disparity, y + drop)) +
-           random_between(seed, 0, 3);
+    int value = (view == LEFT ? texture(x, y) : texture(x + disparity, y + drop)) +
+                random_between(seed, -t->grain, 3 + t->grain);
+    return bm_clamp(value, 0, 255);
 }
 
 static void make_planes(const void *given, bmatch_plane *planes)
@@ -75,6 +83,8 @@ static void match(bmatch_context *context, const void *given, const bmatch_plane
     set_number(context, "window", t->window);
     set_text(context, "range", t->length ? range : NULL);
     set_text(context, "smoothness", t->smoothness ? smoothness : NULL);
+    set_text(context, "detail", t->coarse ? "coarse" : "fine");
+    set_number(context, "min-confidence", t->min_confidence);
     set_text(context, "raw", t->raw ? "on" : "off");
     set_text(context, "no-fill", t->no_fill ? "on" : "off");
     set_text(context, "view", t->right_view ? "right" : "left");
@@ -104,9 +114,10 @@ static void compare(bmatch_context *cpu, bmatch_context *gpu, const trial *t)
     int differing =
         compare_back_ends((job_kind){PLANES, make_planes, match}, cpu, gpu, t, t->on_device);
     CHECK(differing < 0,
-          "plane %d: %dx%d, scene %d, %s %s %s, window %d, %d from %d, raw %d, masks %d %d",
+          "plane %d: %dx%d, scene %d, %s %s %s, window %d, %d from %d, raw %d, coarse %d, masks %d "
+          "%d",
           differing, t->width, t->height, t->scene, t->method, t->cost, t->prefilter, t->window,
-          t->length, t->least, t->raw, t->masked[LEFT], t->masked[RIGHT]);
+          t->length, t->least, t->raw, t->coarse, t->masked[LEFT], t->masked[RIGHT]);
     compare_reports(cpu, gpu, t);
     CHECK(strcmp(bmatch_get_option(gpu, "backend"), "cuda") == 0, "not on the GPU");
 }
@@ -122,11 +133,14 @@ static trial random_trial(int index, uint64_t *seed, int longest_side)
                .raw = index % 5 == 4};
     t.width = random_between(seed, 1, index % 11 ? longest_side : 6);
     t.height = random_between(seed, 1, index % 13 ? longest_side / 3 : 6);
-    t.scene = one_in(seed, 3) ? random_between(seed, 0, SCENES - 1) : LAYERS;
+    t.scene = one_in(seed, 2) ? random_between(seed, 0, SCENES - 1) : LAYERS;
     t.window = one_in(seed, 2) ? -1 : 2 * random_between(seed, 0, one_in(seed, 8) ? 127 : 8) + 1;
     t.least = random_between(seed, -20, 10);
     t.length = one_in(seed, 8) ? 0 : random_between(seed, 1, longest_side * 2 / 3);
     t.smoothness = one_in(seed, 3) ? random_between(seed, 1, 8) : 0;
+    t.grain = one_in(seed, 2) ? random_between(seed, 1, 60) : 0;
+    t.min_confidence = one_in(seed, 4) ? random_between(seed, 1, 255) : 0;
+    t.coarse = one_in(seed, 3);
     t.no_fill = one_in(seed, 4);
     t.right_view = one_in(seed, 3);
     t.align = one_in(seed, 2);
@@ -154,6 +168,31 @@ static const trial corners[] = {
     {"sgm", "sad", "texture", 250, 130, TILTED, 3, 0, 48, .align = true, .on_device = true},
     {"block", "ssd", "texture", 24, 113, TIES, 3, 0, 8, .raw = true},
     {"block", "sad", "sobel", 4200, 2, LAYERS, 9, 0, 24, .raw = false},
+    /* Shears either way: inside the views, at their edges, and masked. */
+    {"sgm", "sad", "texture", 290, 135, FLOOR, 3, -10, 60, .grain = 10},
+    {"sgm", "sad", "texture", 131, 70, CEILING, 3, -9, 41, .right_view = true},
+    {"sgm", "ssd", "sobel", 125, 67, FLOOR, 3, 0, 44, .masked = {true, true}},
+    /* The adaptation to noise, with a blur and, under a mask, without. */
+    {"sgm", "sad", "texture", 133, 35, LAYERS, 3, 0, 45, .grain = 30},
+    {"sgm", "ssd", "none", 65, 17, LAYERS, 5, 0, 45, .grain = 60, .deep = {true, true}},
+    {"sgm", "sad", "sobel", 70, 33, LAYERS, 3, 0, 45, .grain = 60, .masked = {false, true}},
+    /* The longest range that is probed, over two blocks of cells. */
+    {"sgm", "sad", "texture", 267, 11, LAYERS, 3, -200, 512, .raw = false},
+    /* Lines of cells that take several chunks, whole or not. */
+    {"sgm", "sad", "texture", 1024, 5, LAYERS, 3, 0, 12, .raw = false},
+    {"sgm", "sad", "texture", 18, 1027, LAYERS, 3, 0, 6, .raw = false},
+    /* Coarse detail, and the least confidence where no map of it is asked for. */
+    {"sgm", "sad", "texture", 251, 131, TILTED, 3, -3, 90, .align = true, .coarse = true,
+     .grain = 20},
+    {"sgm", "sad", "texture", 77, 39, FLOOR, 3, 1, 30, .coarse = true, .right_view = true,
+     .masked = {true, true}, .min_confidence = 60},
+    {"sgm", "sad", "texture", 1, 1, NOISE, 3, 0, 100, .coarse = true},
+    {"sgm", "sad", "texture", 1, 1, NOISE, 3, 0, 100, .coarse = false},
+    {"sgm", "sad", "texture", 61, 22, LAYERS, 3, 0, 16, .no_extras = true, .min_confidence = 90},
+    {"block", "sad", "sobel", 70, 9, LAYERS, 9, 0, 16, .raw = true, .no_extras = true,
+     .min_confidence = 20},
+    {"block", "sad", "sobel", 70, 9, LAYERS, 5, 0, 16, .raw = true, .no_extras = true,
+     .min_confidence = 20},
 };
 
 int main(void)

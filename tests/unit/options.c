@@ -64,7 +64,9 @@ static void test_refusals_change_nothing(bmatch_context *context)
         {"range", "0:1:2"},    {"range", "%s%n"},     {"range", "32767:32768"},
         {"cost", "sa"},        {"cost", "sad|ssd"},   {"cost", "auto"},
         {"raw", "yes"},        {"subpixel", "3"},     {"threads", "0"}};
-    const bm_options before = context->options;
+    const unsigned char *options = (const unsigned char *)&context->options;
+    unsigned char before[sizeof context->options];
+    memcpy(before, options, sizeof before);
     for (int i = 0; i < BM_COUNT(cases); i++) {
         const char *name = cases[i][0], *value = cases[i][1];
         CHECK(bmatch_set_option(context, name, value) == BMATCH_ERROR_OPTION, "%s=%s", name, value);
@@ -74,7 +76,7 @@ static void test_refusals_change_nothing(bmatch_context *context)
     CHECK(bmatch_set_option(context, "windows", "3") == BMATCH_ERROR_OPTION, "an unknown name");
     CHECK(bmatch_set_option(context, NULL, "3") == BMATCH_ERROR_OPTION, "no name");
     CHECK(!bmatch_get_option(context, "windows"), "an unknown name");
-    CHECK(memcmp(&before, &context->options, sizeof before) == 0, "a refusal left a trace");
+    CHECK(memcmp(before, options, sizeof before) == 0, "a refusal left a trace");
 }
 
 /* Every choice that is described is taken, and NULL goes back to the default. */

@@ -154,6 +154,9 @@ static inline void choose_options(const stereo_job *job, uint64_t *state)
     set_option(job, "align", "%s", random_between(state, 0, 3) ? "auto" : "off");
     set_option(job, "no-fill", "%s", random_between(state, 0, 2) ? "off" : "on");
     set_option(job, "raw", "%s", random_between(state, 0, 4) ? "off" : "on");
+    set_option(job, "detail", "%s", random_between(state, 0, 3) ? "fine" : "coarse");
+    set_option(job, "min-confidence", "%d",
+               random_between(state, 0, 4) ? 0 : random_between(state, 1, 200));
 }
 
 /* Any scene and options. With a `length` of 0 the range is found; else some lie out of view. */

@@ -91,6 +91,29 @@ static void test_large_pairs_equal_the_float_path(int window)
     free_stereo_job(&job);
 }
 
+/* A slope of `rise` / 16 disparities per row shears the tiles, and runs out of the range. The grain
+ * makes the finest level adapt. The least confidence brings status and confidence into the map. */
+static void test_noisy_slopes_equal_the_float_path(int rise, int grain, const char *detail)
+{
+    uint64_t state = (uint64_t)grain;
+    stereo_job job = shifted_pair(200, 135, BLOTCHES, 0);
+    for (int view = 0; view < 2; view++) {
+        for (int y = 0; y < job.disparity.height; y++) {
+            for (int x = 0; x < job.disparity.width; x++) {
+                int value = scene_at(BLOTCHES, x + view * (y - 67) * rise / 16, y) +
+                            random_between(&state, -grain, grain);
+                put_sample(&job.views[view], x, y, bm_clamp(value, 0, 255));
+            }
+        }
+    }
+    set_option(&job, "range", "-24:24");
+    set_option(&job, "detail", "%s", detail);
+    check_against_float_path(&job, rise);
+    set_option(&job, "min-confidence", "60");
+    check_against_float_path(&job, rise);
+    free_stereo_job(&job);
+}
+
 /* The longer the range, the fewer bits are left for the fraction. */
 static void test_long_ranges_equal_the_float_path(int seed)
 {
@@ -198,6 +221,9 @@ int main(int argc, char **argv)
     test_aligned_pairs_equal_the_float_path("block", "right");
     test_large_pairs_equal_the_float_path(3);
     test_large_pairs_equal_the_float_path(1);
+    test_noisy_slopes_equal_the_float_path(7, 4, "fine");
+    test_noisy_slopes_equal_the_float_path(-3, 40, "fine");
+    test_noisy_slopes_equal_the_float_path(-11, 20, "coarse");
     for (int seed = 0; seed < 16 * effort; seed++)
         test_long_ranges_equal_the_float_path(seed);
     for (int seed = 0; seed < 32 * effort; seed++)

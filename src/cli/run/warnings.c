@@ -56,9 +56,7 @@ static void check_rig(const bmatch_context *context, row_warnings rows, bool cal
 {
     const camera_figures *rig = pair->figures.rig;
     const char *causes = likely_causes(rig, calibrated);
-    /* Where nothing was corrected, there is only the offset at the centre. */
-    double apart = fmax(bmatch_get_figure(context, BMATCH_VERTICAL_CORRECTION),
-                        fabs(bmatch_get_figure(context, BMATCH_VERTICAL_OFFSET)));
+    double apart = bmatch_get_figure(context, BMATCH_ROWS_APART);
     if (rows.not_rectified || (rows.unrelated && rig->rectifies))
         cli_warn(pair, "calibration",
                  "the rig does not bring the views' rows together, so depths may be far off; %s",

@@ -16,7 +16,7 @@ typedef struct bm_divisor {
     int value, inverse;
 } bm_divisor;
 
-BM_SHARED int bm_quotient(int dividend, bm_divisor divisor)
+BM_SHARED int bm_divided(int dividend, bm_divisor divisor)
 {
     return (int)((uint32_t)dividend * (uint32_t)divisor.inverse >> BM_INVERSE_BITS);
 }

@@ -62,8 +62,8 @@ BM_DEVICE void match_pass(const bm_exhaustive &search, const search_pass<RUN::DE
     const int runs = bm_min(search.runs, (search.radius - pass.first.y) / RUN::DEPTH + 1);
     const int count = runs * search.blocks.value * search.span.value;
     for (int i = thread_in_block(); i < count; i += threads_y() * WARP) {
-        const int line = bm_quotient(i, search.span);
-        const int turn = bm_quotient(line, search.blocks);
+        const int line = bm_divided(i, search.span);
+        const int turn = bm_divided(line, search.blocks);
         const int x = i - line * search.span.value;
         const int block = line - turn * search.blocks.value;
         const int left = block * search.block;

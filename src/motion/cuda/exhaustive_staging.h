@@ -57,7 +57,7 @@ BM_DEVICE void stage_blocks(uint32_t *to, const bm_exhaustive &search, bm_area t
     const int size = a.format == BMATCH_U8 ? 1 : 4;
     const int columns = search.blocks.value * search.words.value;
     for (int column = thread_x() % 16; column < columns; column += 16) {
-        const int block = bm_quotient(column, search.words);
+        const int block = bm_divided(column, search.words);
         const int left = block * search.block;
         const int x = left + (column - block * search.words.value) * search.pixels_per_word;
         const int pixels = bm_min(left + search.block, tile.width) - x;

@@ -53,6 +53,7 @@ static uint64_t scratch_size(const bm_stereo_level *level, bool probed)
     if (level->settings.method == BM_BLOCK)
         bm_take_block_buffers(level, &block);
     uint64_t size = level->settings.method == BM_BLOCK ? block.used : bm_sgm_scratch(level);
+    size = larger(size, level->cells.facets.width ? bm_spread_scratch(level) : 0);
     size = larger(size, probed ? bm_probe_scratch(level->width, level->matched.range) : 0);
     return larger(size,
                   larger(bm_describe_scratch(level->width), bm_row_stage_scratch(level->width)));
@@ -85,6 +86,8 @@ static int count_tiles(const bm_stereo_level *level, int stage)
     case BM_STEREO_SGM:
         return bm_divide_up(level->width, BM_SGM_TILE) * bm_divide_up(level->height, BM_SGM_TILE);
     case BM_STEREO_BLOCK: return bm_block_shape_of(level).across * bm_block_shape_of(level).down;
+    case BM_STEREO_SPREAD_ROWS: return bm_divide_up(bm_cells_down(level), BM_SPREAD_LINES);
+    case BM_STEREO_SPREAD_COLUMNS: return bm_divide_up(bm_cells_across(level), BM_SPREAD_LINES);
     default: return bm_divide_up(level->height, BM_STRIP_ROWS);
     }
 }
@@ -115,7 +118,7 @@ bmatch_status bm_lay_out_cpu_stereo(bmatch_context *context, bm_cpu_stereo *cpu)
     bm_stereo_job *job = cpu->job;
     bm_plan_stereo_levels(job);
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, cpu));
-    for (int i = 0; i < job->level_count; i++)
+    for (int i = bm_finest_index(&job->settings); i < job->level_count; i++)
         for (int view = 0; view < 2; view++)
             if (!job->sources[view].masked)
                 mark_unmasked_view(&job->levels[i].views[view].usable);

@@ -199,7 +199,7 @@ PRIMITIVE vec block_values(const bm_stereo_level *level, const group_winners *wi
     }
     vec to_last = sub_16(splat_16(bm_range_length(level->matched.range) - 1), index);
     asymmetry = select_16(equal_16(min_s16(index, to_last), zeros()), zeros(), asymmetry);
-    return refined_values(level, index, asymmetry, max_s16(slope, splat_16(bm_least_slope(level))));
+    return refined_values(level, index, asymmetry, max_s16(slope, splat_16(BM_FINEST_LEAST_SLOPE)));
 }
 
 PRIMITIVE vec block_margins(const group_winners *winners, int i, int shift)

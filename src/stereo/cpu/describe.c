@@ -3,70 +3,7 @@
  * A strip's luma goes into private rows, and all planes are made from them. Lanes are 16 bits, a
  * pixel each; two vectors pack into one of bytes. The difference saturates to 16 signed bits and
  * the gain is under 32768, so the product's high half fits; packing and a minimum then clip it. */
-#include "stereo/cpu/stages.h"
-
-/* Pixel by pixel, where a vector would pass the end of the caller's row or must be reversed. */
-static vec gathered_luma(const bm_luma_source *source, int x, int y)
-{
-    uint16_t lanes[LANES_16] = {0};
-    for (int i = 0; i < bm_min(LANES_16, source->image.width - x); i++)
-        lanes[i] = (uint16_t)bm_source_luma(source, x + i, y);
-    return load(lanes);
-}
-
-PRIMITIVE vec source_luma(const bm_luma_source *source, int x, int y)
-{
-    const bmatch_plane *image = &source->image;
-    if (source->mirrored || x + LANES_16 > image->width)
-        return gathered_luma(source, x, y);
-    vec luma = image->format == BMATCH_U8
-                   ? shl_16(load_u8_as_16(BM_ROW(const uint8_t, image, y) + x), 8)
-                   : load(BM_ROW(const uint16_t, image, y) + x);
-    if (!source->mask.data)
-        return luma;
-    vec mask = load_u8_as_16(BM_ROW(const uint8_t, &source->mask, y) + x);
-    return select_16(equal_16(mask, zeros()), zeros(), max_u16(luma, splat_16(1)));
-}
-
-/* `mixed`, or 0 where either of its ingredients is masked. */
-PRIMITIVE vec keep_masked(vec mixed, vec a, vec b)
-{
-    return select_16(equal_16(min_u16(a, b), zeros()), zeros(), mixed);
-}
-
-/* Linear between two rows, rounded toward the upper one. */
-PRIMITIVE vec aligned_luma(const bm_luma_source *source, int x, int y, int offset)
-{
-    int last = source->image.height - 1;
-    int fraction = offset & ((1 << BM_OFFSET_BITS) - 1);
-    y += offset >> BM_OFFSET_BITS;
-    vec upper = source_luma(source, x, bm_clamp(y, 0, last));
-    vec lower = source_luma(source, x, bm_clamp(y + (fraction != 0), 0, last));
-    vec weight = splat_16(fraction << (16 - BM_OFFSET_BITS));
-    vec mixed = sub_16(add_16(upper, mulhi_u16(subs_u16(lower, upper), weight)),
-                       mulhi_u16(subs_u16(upper, lower), weight));
-    return source->masked ? keep_masked(mixed, upper, lower) : mixed;
-}
-
-static void load_row(const bm_luma_source *shared_source, int y, uint16_t *row)
-{
-    const bm_luma_source source = *shared_source; /* a copy, which the stores cannot alias */
-    int width = source.image.width;
-    const char *ahead = CLAMPED_ROW(char, &source.image, y + 4);
-    for (int at = 0; at < width * bm_pixel_size(source.image.format); at += BM_ALIGNMENT)
-        __builtin_prefetch(ahead + at, 0, 2);
-    if (source.aligned) {
-        for (int start = 0; start < width; start += BM_ALIGNMENT_SEGMENT) {
-            int offset = bm_row_offset(&source, start, y);
-            for (int x = start; x < bm_min(start + BM_ALIGNMENT_SEGMENT, width); x += LANES_16)
-                store(row + x, aligned_luma(&source, x, y, offset));
-        }
-    } else {
-        for (int x = 0; x < width; x += LANES_16)
-            store(row + x, source_luma(&source, x, y));
-    }
-    pad_row_16(row, width);
-}
+#include "stereo/cpu/luma_rows.h"
 
 PRIMITIVE vec as_signed(vec luma) { return xor_bits(luma, splat_16(0x8000)); }
 
@@ -153,11 +90,9 @@ static void write_usable(const bm_view_planes *view, int y, const uint16_t *luma
 
 static void write_guide(uint8_t *guide, const uint16_t *luma, int width, int gain)
 {
-    for (int x = 0; x < width; x += VEC_BYTES) {
-        vec low = mulhi_u16(load(luma + x), splat_16(gain));
-        vec high = mulhi_u16(load(luma + x + LANES_16), splat_16(gain));
-        store(guide + x, pack_u8(and_bits(low, splat_16(255)), and_bits(high, splat_16(255))));
-    }
+    for (int x = 0; x < width; x += VEC_BYTES)
+        store(guide + x,
+              pack_u8(guide_of(load(luma + x), gain), guide_of(load(luma + x + LANES_16), gain)));
 }
 
 /* The mean of each two 16-bit lanes, rounded down. */
@@ -188,7 +123,9 @@ static void write_half(uint16_t *half, int width, bool masked, const uint16_t *u
     }
 }
 
-static void write_row(const bm_view_planes *view, int y, const uint16_t *luma, ptrdiff_t step)
+/* `view` has the features' gain. */
+static void write_row(const bm_view_planes *view, int guide_gain, int y, const uint16_t *luma,
+                      ptrdiff_t step)
 {
     int width = view->source.image.width;
     if (view->features.data) {
@@ -201,7 +138,7 @@ static void write_row(const bm_view_planes *view, int y, const uint16_t *luma, p
             write_usable(view, y, luma, step);
     }
     if (view->guide.data)
-        write_guide(BM_ROW(uint8_t, &view->guide, y), luma, width, view->source.gain);
+        write_guide(BM_ROW(uint8_t, &view->guide, y), luma, width, guide_gain);
     if (view->luma.data)
         memcpy(BM_ROW(uint16_t, &view->luma, y), luma, (size_t)width * sizeof *luma);
     if (view->half.data && y % 2 == 0)
@@ -209,32 +146,72 @@ static void write_row(const bm_view_planes *view, int y, const uint16_t *luma, p
                    luma, luma + step);
 }
 
-static void describe_strip(const bm_view_planes *view, int strip, void *scratch)
+/* A strip's source of blurred rows. Row y of the image waits in rows[y % 3]. */
+typedef struct blur_rows {
+    uint16_t *rows[BM_BLUR_ROWS];
+    int loaded; /* the next row to load */
+    int amount; /* in 1/64 */
+} blur_rows;
+
+static void load_blurred_row(const bm_luma_source *source, blur_rows *blur, int y, uint16_t *row)
 {
-    int height = view->source.image.height;
+    int width = source->image.width;
+    int below = bm_min(y + 1, source->image.height - 1);
+    for (; blur->loaded <= below; blur->loaded++)
+        load_row(source, blur->loaded, blur->rows[blur->loaded % 3]);
+    const uint16_t *upper = blur->rows[bm_max(y - 1, 0) % 3];
+    const uint16_t *own = blur->rows[y % 3];
+    const uint16_t *lower = blur->rows[below % 3];
+    uint16_t *columns = blur->rows[3];
+    vec weight = splat_16(blur->amount << 10);
+    for (int x = 0; x < width; x += LANES_16)
+        store(columns + x, vavrg2(vavrg2(load(upper + x), load(lower + x)), load(own + x)));
+    pad_row_16(columns, width);
+    for (int x = 0; x < width; x += LANES_16)
+        store(row + x, toward(load(own + x), smoothed_column(columns + x, 1), weight));
+    pad_row_16(row, width);
+}
+
+static void describe_strip(const bm_view_planes *shared_view, int gain_factor, int blur_amount,
+                           int strip, void *scratch)
+{
+    bm_view_planes view = *shared_view;
+    view.source.gain = bm_feature_gain(&view.source, gain_factor);
+    int height = view.source.image.height;
     int first = strip * BM_DESCRIBED_ROWS;
     int end = bm_min(first + BM_DESCRIBED_ROWS, height);
-    ptrdiff_t step = bm_scratch_row(view->source.image.width, 2) / 2;
-    uint16_t *top = (uint16_t *)scratch + BM_TEXTURE_REACH * step + BM_ALIGNMENT / 2;
-    int reach = view->features.data ? BM_TEXTURE_REACH : 0;
+    ptrdiff_t step = bm_scratch_row(view.source.image.width, 2) / 2;
+    uint16_t *rows = (uint16_t *)scratch + BM_ALIGNMENT / 2;
+    uint16_t *top = rows + (BM_BLUR_ROWS + BM_TEXTURE_REACH) * step;
+    int reach = view.features.data ? BM_TEXTURE_REACH : 0;
+    blur_rows blur = {{rows, rows + step, rows + 2 * step, rows + 3 * step},
+                      bm_max(first - reach - 1, 0),
+                      blur_amount};
     /* Loading stays just ahead of writing, so that the rows are still in the first-level cache. */
     int loaded = first - reach;
     for (int y = first; y < end; y++) {
-        for (; loaded <= bm_max(y + reach, y | 1); loaded++)
-            load_row(&view->source, bm_clamp(loaded, 0, height - 1), top + (loaded - first) * step);
-        write_row(view, y, top + (y - first) * step, step);
+        for (; loaded <= bm_max(y + reach, y | 1); loaded++) {
+            uint16_t *row = top + (loaded - first) * step;
+            if (blur.amount)
+                load_blurred_row(&view.source, &blur, bm_clamp(loaded, 0, height - 1), row);
+            else
+                load_row(&view.source, bm_clamp(loaded, 0, height - 1), row);
+        }
+        write_row(&view, shared_view->source.gain, y, top + (y - first) * step, step);
     }
-    if (view->guide.data)
-        bm_pad_rows(&view->guide, first, end, BM_GUIDE_PADDING, BM_GUIDE_PADDING);
+    if (view.guide.data)
+        bm_pad_rows(&view.guide, first, end, BM_GUIDE_PADDING, BM_GUIDE_PADDING);
 }
 
 /* The tiles take the views in turn, strip after strip. */
 void BM_PER_ISA(bm_stereo_describe)(const bm_stereo_level *level, int tile, void *scratch)
 {
-    describe_strip(&level->views[tile % 2], tile / 2, scratch);
+    bm_tuning tuning = bm_tuning_of(level);
+    describe_strip(&level->views[tile % 2], tuning.gain_factor, tuning.blur, tile / 2, scratch);
 }
 
 void BM_PER_ISA(bm_setup_describe)(bm_survey *survey, int tile, void *scratch)
 {
-    describe_strip(&survey->views[tile % survey->view_count], tile / survey->view_count, scratch);
+    describe_strip(&survey->views[tile % survey->view_count], BM_WHOLE_FACTOR, 0,
+                   tile / survey->view_count, scratch);
 }

@@ -35,9 +35,11 @@ static void mark_raw_pixels(const bm_stereo_level *level, int y)
 static int write_disparities(const bm_stereo_level *level, int y, int first, int end,
                              float *disparities)
 {
-    const bmatch_plane *map = level->settings.raw ? &level->matched.values : &level->median;
+    const bmatch_plane *map = level->settings.raw ? &level->matched.values : &level->result;
     three_rows rows = rows_around(map, y, BM_MEAN_SPACING);
     const uint8_t *states = BM_ROW(uint8_t, &level->state, y);
+    const uint8_t *confidences = BM_ROW(uint8_t, &level->confidence, y);
+    int least_confidence = level->settings.min_confidence;
     int bits = level->matched.fraction_bits;
     bool raw = level->settings.raw;
     vec origin = splat_32((uint32_t)level->matched.range.min << bits);
@@ -48,6 +50,9 @@ static int write_disparities(const bm_stereo_level *level, int y, int first, int
         vec state = load_u8_as_16(states + x);
         vec values = raw ? load(rows.at[1] + x) : near_mean(rows, x, bits);
         values = select_16(less_s16(state, first_unknown), values, splat_16(BM_REJECTED));
+        if (least_confidence > 0)
+            values = select_16(less_s16(load_u8_as_16(confidences + x), splat_16(least_confidence)),
+                               splat_16(BM_REJECTED), values);
         vec past_end = subs_u16(lane_numbers_16(), splat_16(end - 1 - x));
         matched = count_16(equal_16(or_bits(state, past_end), zeros()), matched);
         BM_UNROLL

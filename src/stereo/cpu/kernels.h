@@ -2,7 +2,9 @@
 #ifndef BM_STEREO_CPU_KERNELS_H
 #define BM_STEREO_CPU_KERNELS_H
 
+#include "stereo/facet_rules.h"
 #include "stereo/setup/job.h"
+#include "stereo/sgm_rules.h"
 
 enum {
     BM_DESCRIBED_ROWS = 32, /* of a strip of the describing stage; even */
@@ -11,7 +13,8 @@ enum {
     /* Around feature, usable and guide planes. A line may start anywhere inside it. */
     BM_FEATURE_PAD_X = 2 * BM_LINE,
     BM_FEATURE_PAD_Y = BM_LINE + 2,
-    BM_GUIDE_PADDING = BM_SGM_APRON + 1
+    BM_GUIDE_PADDING = BM_SGM_APRON + 1,
+    BM_SPREAD_LINES = 16 /* rows or columns of cells whose moments are spread side by side */
 };
 
 /* Each gets a private buffer of the size that its stage's function below gives. */
@@ -73,9 +76,12 @@ static inline int bm_scratch_row(int pixels, int size)
     return bm_round_up(pixels * size, BM_ALIGNMENT) + 4 * BM_ALIGNMENT;
 }
 
+enum { BM_BLUR_ROWS = 4 }; /* three as they were loaded, and their blur down the columns */
+
 static inline size_t bm_describe_scratch(int width)
 {
-    return (size_t)bm_scratch_row(width, 2) * (BM_DESCRIBED_ROWS + 2 * BM_TEXTURE_REACH);
+    return (size_t)bm_scratch_row(width, 2) *
+           (BM_DESCRIBED_ROWS + 2 * BM_TEXTURE_REACH + BM_BLUR_ROWS);
 }
 
 static inline size_t bm_probe_scratch(int width, bm_range range)
@@ -85,15 +91,22 @@ static inline size_t bm_probe_scratch(int width, bm_range range)
 
 static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }
 
+/* Of the spreading stages: for each step along the lines, at most 16 words per line. */
+static inline size_t bm_spread_scratch(const bm_stereo_level *level)
+{
+    size_t steps = (size_t)bm_max(bm_cells_across(level), bm_cells_down(level));
+    return (steps + BM_SPREAD_LINES) * 16 * BM_SPREAD_LINES * sizeof(int32_t);
+}
+
 static inline size_t bm_near_scratch(int width)
 {
     return (size_t)bm_scratch_row(width + BM_ALIGNMENT, BM_PROBE_CELL_HEIGHT) * 4;
 }
 
-/* Of the stages after the match. */
+/* Of the other stages after the match. */
 static inline size_t bm_row_stage_scratch(int width)
 {
-    return (size_t)bm_scratch_row(width, 2) * 4;
+    return (size_t)bm_scratch_row(width, 2) * 8;
 }
 
 #endif

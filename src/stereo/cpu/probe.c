@@ -82,28 +82,40 @@ static void vote(const cell_rows *rows, bm_range range, bm_range tried, int x, i
         votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], second[2 * cell], tried.min);
 }
 
-/* With `in_view`, each VIEW_GROUP columns try only the disparities that leave some of them inside
- * the other plane. */
-static void probe_row(const bmatch_plane features[2], bm_range range, bool in_view,
-                      const bmatch_plane *votes, int row, void *scratch)
+enum { VECTOR_CELLS = LANES_16 / BM_PROBE_CELL_WIDTH };
+
+/* A vector is searched if any of its cells is worth it. */
+void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *scratch)
+{
+    const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
+    bm_range range = level->matched.range;
+    cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
+    int16_t *votes = BM_ROW(int16_t, &level->votes, row);
+    for (int first = 0; first < level->votes.width; first += VECTOR_CELLS) {
+        int count = bm_min(VECTOR_CELLS, level->votes.width - first);
+        unsigned wanted = 0;
+        for (int i = 0; i < count; i += 2)
+            wanted |= (unsigned)bm_is_worth_probing(level, (first + i) / 2, row) << i / 2;
+        if (wanted)
+            vote(&rows, range, range, first * BM_PROBE_CELL_WIDTH, votes + first);
+        for (int i = 0; i < count; i++)
+            if (!(wanted >> i / 2 & 1))
+                votes[first + i] = BM_NO_VOTE;
+    }
+}
+
+/* Each VIEW_GROUP columns try only the disparities that leave some of them in view. */
+static void probe_row_in_view(const bmatch_plane features[2], bm_range range,
+                              const bmatch_plane *votes, int row, void *scratch)
 {
     int width = features[0].width;
     cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
     for (int x = 0; x < width; x += LANES_16) {
-        bm_range tried = range;
-        if (in_view) {
-            int group = x - x % VIEW_GROUP;
-            tried.min = bm_max(range.min, group + 1 - width);
-            tried.max = bm_min(range.max, group + VIEW_GROUP - 1);
-        }
+        int group = x - x % VIEW_GROUP;
+        bm_range tried = {bm_max(range.min, group + 1 - width),
+                          bm_min(range.max, group + VIEW_GROUP - 1)};
         vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_PROBE_CELL_WIDTH);
     }
-}
-
-void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *scratch)
-{
-    const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
-    probe_row(features, level->matched.range, false, &level->votes, row, scratch);
 }
 
 /* The tiles take the phases in turn, row after row. */
@@ -112,5 +124,6 @@ void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int tile, void *scratch)
     const bm_range_probe *probe = &survey->probe;
     const int phase = tile % probe->phases;
     const bmatch_plane features[2] = {survey->views[0].features, survey->views[1 + phase].features};
-    probe_row(features, probe->searched, true, &probe->votes[phase], tile / probe->phases, scratch);
+    probe_row_in_view(features, probe->searched, &probe->votes[phase], tile / probe->phases,
+                      scratch);
 }

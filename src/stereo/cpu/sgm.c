@@ -8,13 +8,13 @@ static void finish_costs(const sweep *sweep, int line)
     uint8_t *costs = tile->costs[sweep->axis] + bm_max(line, 0) * tile->volume_step;
     if (tile->level->settings.window == 3) {
         small_window_costs(sweep, line, costs);
-    } else if (line >= 0 && tile->level->prior_penalty) {
+    } else if (line >= 0 && tile->tuning.prior_penalty) {
         for (int at = 0; at < tile->label_count * BM_LINE; at += VEC_BYTES) {
             vec prior = load(line_of(sweep->prior, line) + at % BM_LINE);
             store(costs + at,
                   with_prior_penalty(load(costs + at), splat_32(tile->label_bytes[at / BM_LINE]),
                                      sub_8(prior, splat_8(BM_PRIOR_TOLERANCE)),
-                                     splat_8(tile->level->prior_penalty)));
+                                     splat_8(tile->tuning.prior_penalty)));
         }
     }
 }
@@ -46,14 +46,17 @@ static void run_sweep(const bm_tile *tile, int axis)
 void BM_PER_ISA(bm_stereo_sgm)(const bm_stereo_level *level, int index, void *scratch)
 {
     int across = bm_divide_up(level->width, BM_SGM_TILE);
-    bm_tile tile = {
-        .level = level, .x = index % across * BM_SGM_TILE, .y = index / across * BM_SGM_TILE};
+    bm_tile tile = {.level = level,
+                    .x = index % across * BM_SGM_TILE,
+                    .y = index / across * BM_SGM_TILE,
+                    .tuning = bm_tuning_of(level)};
     tile.width = bm_min(BM_SGM_TILE, level->width - tile.x);
     tile.height = bm_min(BM_SGM_TILE, level->height - tile.y);
     bm_layout layout = {(uintptr_t)scratch, 0};
     bm_take_tile_buffers(&tile, &layout);
     choose_labels(&tile);
     bm_take_tile_volumes(&tile, &layout);
+    stage_other_view(&tile);
 
     if (level->settings.window != 3)
         large_window_costs(&tile);

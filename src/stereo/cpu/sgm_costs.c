@@ -24,7 +24,7 @@ PRIMITIVE void small_window_line(const bm_tile *tile, const cost_line *shared_li
     const uint32_t *label_bytes = tile->label_bytes;
     int count = tile->label_count;
     int planes = bm_feature_planes(prefilter);
-    int penalty = tile->level->prior_penalty;
+    int penalty = tile->tuning.prior_penalty;
     planar own[LINE_VECS];
     vec lowest_near[LINE_VECS];
     BM_UNROLL

@@ -41,11 +41,11 @@ static path start_path(const sweep *sweep, int line)
     return started;
 }
 
-PRIMITIVE vec adaptive_p2(const bm_stereo_settings *settings, vec guide, vec previous_guide)
+PRIMITIVE vec adaptive_p2(const bm_tuning *tuning, vec guide, vec previous_guide)
 {
     vec edge = min_u8(abs_s8(sub_8(guide, previous_guide)), splat_8(255 / BM_P2_RELIEF));
     vec relief = mul_16(edge, splat_16(BM_P2_RELIEF));
-    return max_u8(subs_u8(splat_8(settings->p2), relief), splat_8(settings->least_p2));
+    return max_u8(subs_u8(splat_8(tuning->p2), relief), splat_8(tuning->least_p2));
 }
 
 /* Vectors of a line that share a loop over the labels; more would not stay in registers. */
@@ -105,7 +105,7 @@ PRIMITIVE void step_line(path *path, int line, int direction, enum use use)
 {
     const sweep *sweep = path->sweep;
     const bm_tile *tile = sweep->tile;
-    const bm_stereo_settings *settings = &tile->level->settings;
+    const bm_tuning *tuning = &tile->tuning;
     const uint8_t *guide = line_of(sweep->guide, line);
     /* The first step has no line before it, and so no edge. */
     const uint8_t *previous =
@@ -117,13 +117,13 @@ PRIMITIVE void step_line(path *path, int line, int direction, enum use use)
         step.path = tile->path + lane;
         step.added = tile->added[sweep->axis] + inner * tile->volume_step + lane;
         step.costs = tile->costs[sweep->axis] + line * tile->volume_step + lane;
-        step.p1 = splat_8(settings->p1[sweep->axis]);
+        step.p1 = splat_8(tuning->p1[sweep->axis]);
         BM_UNROLL
         for (int v = 0; v < STEP_VECS; v++) {
             int at = lane + v * VEC_BYTES;
             step.least[v] = least[v];
             step.after_jump[v] =
-                add_8(least[v], adaptive_p2(settings, load(guide + at), load(previous + at)));
+                add_8(least[v], adaptive_p2(tuning, load(guide + at), load(previous + at)));
             step.new_least[v] = splat_8(255);
         }
         step_runs(&step, tile->run_ends, tile->run_count, use);

@@ -40,10 +40,60 @@ static bool all_usable(const bm_tile *tile, int apron_x, int apron_y)
     const bm_stereo_level *level = tile->level;
     int left = tile->x - apron_x - 1;
     int right = tile->x + tile->width + apron_x;
+    int lift = tile->shear ? BM_MAX_LIFT : 0;
     return !level->views[0].source.masked && !level->views[1].source.masked &&
            tile->y - apron_y > 0 && tile->y + tile->height + apron_y < level->height &&
-           left - bm_max(disparity_of(tile, tile->label_count - 1), 0) >= 0 &&
-           right - bm_min(disparity_of(tile, 0), 0) < level->width;
+           left - bm_max(disparity_of(tile, tile->label_count - 1) + lift, 0) >= 0 &&
+           right - bm_min(disparity_of(tile, 0) - lift, 0) < level->width;
+}
+
+static const bm_view_planes *view_of(const bm_tile *tile, int index)
+{
+    return index ? &tile->other : &tile->level->views[0];
+}
+
+/* Where a piece from column x on is read. A sheared view holds every column that is asked for. */
+static int column_in(const bm_tile *tile, int view_index, int x)
+{
+    return view_index && tile->shear ? x
+                                     : within_padding(&tile->level->views[view_index].features, x);
+}
+
+/* Copies the rows and columns that the sweeps read, from `left` on. Returns a plane in which they
+ * keep their coordinates. */
+static bmatch_plane shear_plane(const bm_tile *tile, bmatch_plane plane, int left, uint8_t *to,
+                                int stride)
+{
+    const int first_row = -BM_SGM_APRON - 1;
+    bmatch_plane sheared = plane;
+    sheared.stride = stride;
+    sheared.data = to - (ptrdiff_t)(tile->y + first_row) * stride - left;
+    for (int row = first_row; row <= tile->height + BM_SGM_APRON; row++, to += stride) {
+        int x = left - bm_lift(tile->shear, row);
+        for (int i = 0; i < stride; i += VEC_BYTES)
+            store(to + i, load(pixel_at(&plane, within_padding(&plane, x + i), tile->y + row)));
+    }
+    return sheared;
+}
+
+void stage_other_view(bm_tile *tile)
+{
+    const bm_view_planes *view = &tile->level->views[1];
+    tile->other = *view;
+    if (!tile->shear)
+        return;
+    int last = tile->label_count - 1;
+    int left = tile->x - BM_SGM_APRON - 1 - disparity_of(tile, last);
+    int stride = bm_sheared_stride(tile->labels[last] - tile->labels[0]);
+    ptrdiff_t step = tile->other.plane_step = (ptrdiff_t)BM_STAGED_LINES * stride;
+    for (int i = bm_feature_planes(view->prefilter) - 1; i >= 0; i--) {
+        bmatch_plane plane = view->features;
+        plane.data = (uint8_t *)plane.data + i * view->plane_step;
+        tile->other.features = shear_plane(tile, plane, left, tile->sheared + i * step, stride);
+    }
+    if (!all_usable(tile, BM_SGM_APRON, BM_SGM_APRON))
+        tile->other.usable =
+            shear_plane(tile, view->usable, left, tile->sheared + 4 * step, stride);
 }
 
 static sweep sweep_of_rows(const bm_tile *tile)
@@ -59,15 +109,14 @@ static sweep sweep_of_rows(const bm_tile *tile)
                   .guide = {pixel_at(guide, tile->x, top), guide->stride},
                   .prior = {tile->prior + BM_SGM_APRON, BM_PRIOR_STRIDE}};
     for (int i = 0; i < 2; i++) {
-        const bm_view_planes *view = &level->views[i];
+        const bm_view_planes *view = view_of(tile, i);
         int x = i ? 0 : tile->x - 1;
         rows.features[i] = (line_stack){pixel_at(&view->features, x, top), view->features.stride};
         rows.usable[i] = (line_stack){pixel_at(&view->usable, x, top), view->usable.stride};
         rows.plane_step[i] = view->plane_step;
     }
     for (int k = 0; k < tile->label_count; k++)
-        tile->offsets[k] =
-            within_padding(&level->views[1].features, tile->x - 1 - disparity_of(tile, k));
+        tile->offsets[k] = column_in(tile, 1, tile->x - 1 - disparity_of(tile, k));
     return rows;
 }
 
@@ -75,10 +124,10 @@ static sweep sweep_of_rows(const bm_tile *tile)
 static void stage_block(const sweep *columns, int view_index, int line, int x)
 {
     const bm_tile *tile = columns->tile;
-    const bm_view_planes *view = &tile->level->views[view_index];
+    const bm_view_planes *view = view_of(tile, view_index);
     uint8_t *to = tile->staged[view_index] + line * BM_LINE;
     ptrdiff_t plane_step = columns->plane_step[view_index];
-    x = within_padding(&view->features, x);
+    x = column_in(tile, view_index, x);
     const uint8_t *from = pixel_at(&view->features, x, tile->y - 1);
     for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++)
         transpose(to + plane * plane_step, BM_LINE, from + plane * view->plane_step,
@@ -89,7 +138,7 @@ static void stage_block(const sweep *columns, int view_index, int line, int x)
 }
 
 /* Only the blocks that some label reads: the labels may be few and far apart. */
-static void stage_other_view(const sweep *columns)
+static void stage_other_columns(const sweep *columns)
 {
     const bm_tile *tile = columns->tile;
     int last = tile->label_count - 1;
@@ -147,7 +196,7 @@ static sweep sweep_of_columns(const bm_tile *tile)
     }
     for (int line = 0; line < columns.length + 2; line += 16)
         stage_block(&columns, 0, line, left - 1 + line);
-    stage_other_view(&columns);
+    stage_other_columns(&columns);
     if (!columns.all_usable)
         mask_rows_outside(&columns);
     return columns;

@@ -2,11 +2,11 @@
 #ifndef BM_STEREO_CPU_SGM_SWEEP_H
 #define BM_STEREO_CPU_SGM_SWEEP_H
 
-#include "simd/planar.h"
+#include "stereo/cpu/pixel_costs.h"
 #include "stereo/cpu/sgm_tile.h"
-#include "stereo/cpu/stages.h"
 
 #define choose_labels BM_PER_ISA(bm_choose_labels)
+#define stage_other_view BM_PER_ISA(bm_stage_other_view)
 #define stage_sweep BM_PER_ISA(bm_stage_sweep)
 #define small_window_costs BM_PER_ISA(bm_small_window_costs)
 #define large_window_costs BM_PER_ISA(bm_large_window_costs)
@@ -40,8 +40,11 @@ typedef struct sweep {
     ptrdiff_t plane_step[2];
 } sweep;
 
-/* Sets the tile's labels, runs and prior. */
+/* Sets the tile's shear, labels, runs and prior. */
 void choose_labels(bm_tile *tile);
+
+/* Sets the tile's `other`. */
+void stage_other_view(bm_tile *tile);
 
 /* Transposes what the sweep needs, and sets the tile's offsets. */
 sweep stage_sweep(const bm_tile *tile, int axis);
@@ -66,31 +69,9 @@ void prefetch_next_tile(const bm_tile *tile, int row);
 void transpose(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from, ptrdiff_t from_stride,
                int rows, int columns);
 
-static_assert(BM_MAX_TEXTURE_DIFFERENCE <= 15 && BM_MAX_SOBEL_DIFFERENCE <= 15 &&
-                  BM_LUMA_SSD_CAP <= 15,
-              "the table of squares has 16 entries");
-
-PRIMITIVE vec pixel_costs(planar a, planar b, int prefilter, int cost)
-{
-    int planes = bm_feature_planes(prefilter);
-    vec cap = splat_8(BM_PIXEL_COST_CAP);
-    if (cost == BM_SAD && prefilter == BM_LUMA)
-        return min_u8(vabsdiff4(a.plane[0], b.plane[0]), cap);
-    if (cost == BM_SAD) {
-        vec sum = vabsdiff4_add_planar(a, b, planes);
-        return prefilter == BM_SOBEL ? add_8(sum, sum) : sum;
-    }
-    if (prefilter == BM_LUMA)
-        a.plane[0] = min_u8(vabsdiff4(a.plane[0], b.plane[0]), splat_8(BM_LUMA_SSD_CAP));
-    else
-        a = vabsdiff4_planar(a, b, planes);
-    return min_u8(shr_u8(add_8(dp4a_planar(a, planes), splat_8(2)), 2), cap);
-}
-
 PRIMITIVE vec where_usable(vec costs, vec usable_a, vec usable_b)
 {
-    return select_8(equal_8(and_bits(usable_a, usable_b), splat_8(BM_USABLE)), costs,
-                    splat_8(BM_NEUTRAL_COST));
+    return select_8(both_usable(usable_a, usable_b), costs, splat_8(BM_NEUTRAL_COST));
 }
 
 /* `lowest_near` is the prior less its tolerance. */

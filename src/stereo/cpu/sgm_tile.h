@@ -12,6 +12,9 @@ enum {
     BM_SWEEP_LINES = BM_SGM_TILE + 2 * BM_SGM_APRON,
     BM_STAGED_LINES = 80, /* with the window's two more, in whole transposed blocks */
     BM_STAGED_PLANES = 5, /* the features, then `usable` */
+    BM_LABEL_MARGIN =
+        BM_MAX_LIFT +
+        4, /* a prior may lie one outside the range, and a mark's neighbours are read */
     BM_PRIOR_STRIDE = 3 * BM_LINE,
     BM_WINDOW_LANES = 2 * BM_LINE /* a large window's costs cover both aprons */
 };
@@ -27,16 +30,23 @@ typedef struct bm_winner_line {
 typedef struct bm_tile {
     const bm_stereo_level *level;
     int x, y, width, height;
+    bm_tuning tuning;
 
-    /* The labels, as disparities above the least, ascending; and where each run of consecutive
+    int shear;
+    bm_view_planes
+        other;        /* the second view; with a shear, a copy with each row moved by its lift */
+    uint8_t *sheared; /* that copy's memory */
+
+    /* The labels, above the least disparity and ascending; and where each run of consecutive
      * ones ends. */
     int label_count, run_count;
     int *labels, *run_ends;
     uint32_t *label_bytes; /* each label's low byte four times, to load as a vector */
-    uint8_t *chosen;       /* by disparity above the least, with room on both sides */
+    uint8_t *chosen;       /* by label, from BM_LABEL_MARGIN under 0 on */
     ptrdiff_t *offsets;    /* by label: from the other view's line to the pixels that it matches */
 
-    /* The coarser level's disparities modulo 256, from BM_SGM_APRON above and left of the tile. */
+    /* The coarser level's disparities as labels modulo 256, from BM_SGM_APRON above and left of the
+     * tile. */
     uint8_t *prior;
 
     /* Volumes: a line per label, `volume_step` bytes from one line of the sweep to the next. */
@@ -55,10 +65,22 @@ typedef struct bm_tile {
     uint8_t *pixel_costs, *column_sums, *transposed_sums, *window_costs;
 } bm_tile;
 
+static inline int bm_most_labels(const bm_stereo_level *level)
+{
+    return bm_range_length(level->matched.range) + (bm_may_shear(level) ? 2 * BM_MAX_LIFT : 0);
+}
+
+/* Bytes of a row of the sheared view, for labels that lie up to `span` apart: all that the sweeps
+ * read, in an odd number of cache lines. */
+static inline int bm_sheared_stride(int span)
+{
+    return bm_round_up(span + BM_STAGED_LINES + 16, BM_LINE) | BM_LINE;
+}
+
 /* Lines of each transposed plane of the other view. */
 static inline int bm_staged_other_lines(const bm_stereo_level *level)
 {
-    return BM_STAGED_LINES + bm_round_up(bm_range_length(level->matched.range), 16);
+    return BM_STAGED_LINES + bm_round_up(bm_most_labels(level), 16);
 }
 
 static inline int bm_window_columns(const bm_stereo_level *level)
@@ -70,11 +92,11 @@ static inline int bm_window_columns(const bm_stereo_level *level)
 static inline void bm_take_tile_buffers(bm_tile *tile, bm_layout *layout)
 {
     const bm_stereo_level *level = tile->level;
-    uint64_t length = (uint64_t)bm_range_length(level->matched.range);
+    uint64_t length = (uint64_t)bm_most_labels(level);
     tile->labels = bm_take(layout, length * sizeof(int));
     tile->run_ends = bm_take(layout, length * sizeof(int));
     tile->label_bytes = bm_take(layout, length * sizeof(uint32_t));
-    tile->chosen = bm_take(layout, length + BM_ALIGNMENT);
+    tile->chosen = bm_take(layout, length + 2 * BM_LABEL_MARGIN);
     tile->offsets = bm_take(layout, length * sizeof(ptrdiff_t));
     tile->prior = bm_take(layout, BM_PRIOR_STRIDE * BM_STAGED_LINES);
     tile->winners = bm_take(layout, BM_SGM_TILE * sizeof(bm_winner_line));
@@ -83,6 +105,9 @@ static inline void bm_take_tile_buffers(bm_tile *tile, bm_layout *layout)
         bm_take(layout, BM_STAGED_PLANES * (uint64_t)bm_staged_other_lines(level) * BM_LINE);
     tile->staged_guide = bm_take(layout, BM_STAGED_LINES * BM_LINE);
     tile->staged_prior = bm_take(layout, BM_STAGED_LINES * BM_LINE);
+    if (bm_may_shear(level))
+        tile->sheared = bm_take(layout, BM_STAGED_PLANES * BM_STAGED_LINES *
+                                            (uint64_t)bm_sheared_stride((int)length));
     if (level->settings.window != 3) {
         uint64_t columns = (uint64_t)bm_window_columns(level);
         tile->pixel_costs = bm_take(layout, columns * BM_LINE);
@@ -109,7 +134,7 @@ static inline void bm_take_tile_volumes(bm_tile *tile, bm_layout *layout)
 
 static inline uint64_t bm_sgm_scratch(const bm_stereo_level *level)
 {
-    bm_tile tile = {.level = level, .label_count = bm_range_length(level->matched.range)};
+    bm_tile tile = {.level = level, .label_count = bm_most_labels(level)};
     bm_layout layout = {0};
     bm_take_tile_buffers(&tile, &layout);
     bm_take_tile_volumes(&tile, &layout);

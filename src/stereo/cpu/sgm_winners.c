@@ -63,19 +63,27 @@ PRIMITIVE vec widen(vec bytes, int half)
     return half ? widen_high_u8(bytes) : widen_low_u8(bytes);
 }
 
-PRIMITIVE void write_values(const bm_stereo_level *level, const winners *best, int16_t *values)
+/* Returns 255 in each lane whose winner lies in the range, and 0 in the others. */
+PRIMITIVE vec write_values(const bm_tile *tile, const winners *best, int lift, int16_t *values)
 {
+    const bm_stereo_level *level = tile->level;
     vec steeper = max_u8(best->below, best->above);
-    vec slope = max_u8(subs_u8(steeper, best->own), splat_8(bm_least_slope(level)));
+    vec slope = max_u8(subs_u8(steeper, best->own), splat_8(tile->tuning.least_slope));
     vec below = select_8(equal_8(steeper, splat_8(NO_NEIGHBOUR)), best->above, best->below);
+    vec in_range[2];
     BM_UNROLL
     for (int half = 0; half < 2; half++) {
         vec label = or_bits(widen(best->label_low, half), shl_16(widen(best->label_high, half), 8));
+        vec lifted = add_16(label, splat_16(lift));
+        vec index = clamp_s16(lifted, 0, bm_range_length(level->matched.range) - 1);
         vec asymmetry = sub_16(widen(below, half), widen(best->above, half));
-        store(values + half * LANES_16,
-              level->settings.raw ? shl_16(label, level->matched.fraction_bits)
-                                  : refined_values(level, label, asymmetry, widen(slope, half)));
+        vec value = level->settings.raw
+                        ? shl_16(index, level->matched.fraction_bits)
+                        : refined_values(level, index, asymmetry, widen(slope, half));
+        store(values + half * LANES_16, clamp_s16(value, 0, bm_greatest_value(&level->matched)));
+        in_range[half] = select_16(equal_16(index, lifted), splat_16(255), zeros());
     }
+    return pack_u8(in_range[0], in_range[1]);
 }
 
 void select_winners(const bm_tile *tile, int row, const uint8_t *costs, const uint8_t *added)
@@ -86,8 +94,8 @@ void select_winners(const bm_tile *tile, int row, const uint8_t *costs, const ui
         winners best = tile->labels[0] >> 8 != tile->labels[tile->label_count - 1] >> 8
                            ? scan_labels(tile, costs + lane, added + lane, true)
                            : scan_labels(tile, costs + lane, added + lane, false);
-        write_values(level, &best, line->values + lane);
-        vec margin = sub_8(best.second, best.total);
+        vec in_range = write_values(tile, &best, bm_lift(tile->shear, row), line->values + lane);
+        vec margin = and_bits(sub_8(best.second, best.total), in_range);
         store(line->costs + lane, best.own);
         store(line->margins + lane,
               select_8(at_most_u8(shr_u8(best.second, BM_SGM_UNIQUENESS_SHIFT), margin), margin,

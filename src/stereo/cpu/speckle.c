@@ -1,8 +1,8 @@
 /* SPECKLE: support = how many of 5x5 taps lie within 1.5 pixels of the pixel's own disparity. A
- * pixel with under BM_LEAST_SUPPORT is rejected; the others get their confidence.
+ * pixel with under BM_LEAST_SUPPORT is rejected; the others get their certainty.
  *
  * Lanes are 16 bits, a pixel each, and pack into bytes for the state. A count is at most 25, and
- * rules.h asserts that the confidence fits. */
+ * rules.h asserts that the certainty fits. */
 #include "stereo/cpu/stages.h"
 
 enum { SUPPORT_ROWS = 2 * BM_SUPPORT_RADIUS + 1 };
@@ -35,7 +35,7 @@ static void remove_speckles(const bm_stereo_level *level, int y)
     int16_t *kept = BM_ROW(int16_t, &level->kept, y);
     uint8_t *states = BM_ROW(uint8_t, &level->state, y);
     const uint8_t *margins = BM_ROW(uint8_t, &level->margin, y);
-    uint8_t *confidences = BM_ROW(uint8_t, &level->confidence, y);
+    uint8_t *certainties = BM_ROW(uint8_t, &level->certainty, y);
     int width = level->width;
     for (int x = 0; x < width; x += VEC_BYTES) {
         vec support = pack_u8(count_support(rows, x, spacing, tolerance),
@@ -47,12 +47,12 @@ static void remove_speckles(const bm_stereo_level *level, int y)
         mask_8 matched = equal_8(state, zeros());
         vec margin = load(margins + x);
         vec spare = mul_16(subs_u8(support, splat_8(BM_LEAST_SUPPORT)), splat_16(BM_SUPPORT_WORTH));
-        vec confidence = add_8(add_8(min_u8(margin, splat_8(BM_SURE_MARGIN)), spare), splat_8(1));
+        vec certainty = add_8(add_8(min_u8(margin, splat_8(BM_SURE_MARGIN)), spare), splat_8(1));
         const int16_t *checked = rows[BM_SUPPORT_RADIUS] + x;
         store(kept + x, unless_rejected(load(checked), widen_low_u8(state)));
         store(kept + x + LANES_16, unless_rejected(load(checked + LANES_16), widen_high_u8(state)));
         store(states + x, state);
-        store(confidences + x, select_8(matched, confidence, zeros()));
+        store(certainties + x, select_8(matched, certainty, zeros()));
     }
 }
 

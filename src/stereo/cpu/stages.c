@@ -4,6 +4,7 @@ const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
     .stages =
         {
             [BM_STEREO_DESCRIBE] = BM_PER_ISA(bm_stereo_describe),
+            [BM_STEREO_ACTIVITY] = BM_PER_ISA(bm_stereo_activity),
             [BM_STEREO_PROBE] = BM_PER_ISA(bm_stereo_probe),
             [BM_STEREO_SGM] = BM_PER_ISA(bm_stereo_sgm),
             [BM_STEREO_BLOCK] = BM_PER_ISA(bm_stereo_block),
@@ -12,6 +13,12 @@ const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
             [BM_STEREO_FILL] = BM_PER_ISA(bm_stereo_fill),
             [BM_STEREO_WEIGHTED_MEDIAN] = BM_PER_ISA(bm_stereo_weighted_median),
             [BM_STEREO_MEDIAN] = BM_PER_ISA(bm_stereo_median),
+            [BM_STEREO_POOL] = BM_PER_ISA(bm_stereo_pool),
+            [BM_STEREO_RATE] = BM_PER_ISA(bm_stereo_rate),
+            [BM_STEREO_SPREAD_ROWS] = BM_PER_ISA(bm_stereo_spread_rows),
+            [BM_STEREO_SPREAD_COLUMNS] = BM_PER_ISA(bm_stereo_spread_columns),
+            [BM_STEREO_PULL] = BM_PER_ISA(bm_stereo_pull),
+            [BM_STEREO_UPSAMPLE] = BM_PER_ISA(bm_stereo_upsample),
             [BM_STEREO_FINISH] = BM_PER_ISA(bm_stereo_finish),
         },
     .setup_stages =

@@ -14,6 +14,7 @@ bm_setup_kernel BM_PER_ISA(bm_setup_confirm);
 bm_setup_kernel BM_PER_ISA(bm_setup_describe);
 bm_setup_kernel BM_PER_ISA(bm_setup_probe);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_describe);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_activity);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_probe);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_sgm);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_block);
@@ -22,6 +23,12 @@ bm_stereo_kernel BM_PER_ISA(bm_stereo_speckle);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_fill);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_weighted_median);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_median);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_pool);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_rate);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_spread_rows);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_spread_columns);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_pull);
+bm_stereo_kernel BM_PER_ISA(bm_stereo_upsample);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_finish);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declarator */
@@ -59,6 +66,19 @@ PRIMITIVE void pad_row_16(void *row, int width)
     store(pixels + width, splat_16(pixels[width - 1]));
 }
 
+/* The 16-bit lanes of a and b in turn: the first vector of them, or the second. */
+PRIMITIVE vec interleave_16(vec a, vec b, int half)
+{
+    vec low = zip_low_16(a, b);
+    vec high = zip_high_16(a, b);
+    return half ? zip_high_groups(low, high) : zip_low_groups(low, high);
+}
+
+PRIMITIVE vec clamp_s16(vec values, int low, int high)
+{
+    return min_s16(max_s16(values, splat_16(low)), splat_16(high));
+}
+
 PRIMITIVE vec unless_rejected(vec values, vec state)
 {
     return select_16(equal_16(state, zeros()), values, splat_16(BM_REJECTED));
@@ -88,7 +108,7 @@ PRIMITIVE void pair_rows(uint16_t *pairs, const uint8_t *low, const uint8_t *hig
 }
 
 /* The map's values for whole disparities `index` above the least, moved by the sub-pixel step.
- * `slope` is from 1 to 32767. */
+ * `slope` is from 2 to 32767: with 1, the cap would fall short of the longest step. */
 PRIMITIVE vec refined_values(const bm_stereo_level *level, vec index, vec asymmetry, vec slope)
 {
     int bits = level->matched.fraction_bits;

@@ -1,8 +1,8 @@
-/* WEIGHTED_MEDIAN: the median of 3x3 taps, with weight = max(8 - |guide(tap) - guide(p)|, 0). A
- * matched pixel's own tap also weighs a quarter of its margin.
+/* WEIGHTED_MEDIAN: the median of 3x3 taps, with weight = max(BM_FULL_TAP_WEIGHT - |guide(tap) -
+ * guide(p)|, 0). A matched pixel's own tap also weighs a quarter of its margin.
  *
  * Lanes are 16 bits, a pixel each. Nothing is sorted: each tap sums the weights of those above it,
- * which are at most 9 * 8 + 63. */
+ * which stay under 512. */
 #include "stereo/cpu/taps.h"
 
 PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t stride, vec margin)

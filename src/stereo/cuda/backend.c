@@ -17,7 +17,7 @@ typedef struct engine {
     bm_stereo_job *job;
     bmatch_plane images[2], masks[2]; /* on the device */
     counters *counters;
-    uint8_t *sgm_scratch;
+    void *scratch; /* of SGM, and then of the spreading stages */
 } engine;
 
 static void lay_out_inputs(void *argument, bm_layout *layout)
@@ -54,25 +54,31 @@ static bmatch_plane take_usable(bm_layout *layout, const bm_stereo_level *level,
 
 static const bm_stereo_storage storage = {take_features, take_usable, take_bytes, 0};
 
+static uint64_t scratch_size(const engine *cuda)
+{
+    const bm_stereo_job *job = cuda->job;
+    int finest = bm_finest_index(&job->settings);
+    uint64_t size = bm_has_cells(&job->settings) ? bm_spread_bytes(&job->levels[finest]) : 0;
+    for (int i = finest; job->settings.method == BM_SGM && i < job->level_count; i++) {
+        const bm_stereo_level *level = &job->levels[i];
+        uint64_t needed = (uint64_t)sgm_blocks(cuda, level) * bm_sgm_block_bytes(level);
+        size = needed > size ? needed : size;
+    }
+    return size;
+}
+
 static void lay_out(void *argument, bm_layout *layout)
 {
     engine *cuda = argument;
     bm_stereo_job *job = cuda->job;
     cuda->counters = bm_take(layout, sizeof *cuda->counters);
     bm_take_stereo_planes(layout, job, &storage);
-    uint64_t scratch = 0;
-    for (int i = 0; i < job->level_count; i++) {
-        const bm_stereo_level *level = &job->levels[i];
-        uint64_t needed = (uint64_t)sgm_blocks(cuda, level) * bm_sgm_block_bytes(level);
-        if (job->settings.method == BM_SGM && needed > scratch)
-            scratch = needed;
-    }
     bm_stereo_level *finest = &job->levels[0];
     finest->outputs.disparity = bm_gpu_take_mirror(layout, &job->outputs.disparity);
     finest->outputs.confidence = bm_gpu_take_mirror(layout, bm_if_given(&job->outputs.confidence));
     finest->outputs.state = bm_gpu_take_mirror(layout, bm_if_given(&job->outputs.state));
     bm_take(layout, (256 - layout->used % 256) % 256); /* so that no group straddles cache lines */
-    cuda->sgm_scratch = bm_take(layout, scratch);
+    cuda->scratch = bm_take(layout, scratch_size(cuda));
 }
 
 /* A block for each `columns` by `rows` pixels. */
@@ -91,17 +97,30 @@ static bm_launch per_pixel(const char *kernel, const bm_stereo_level *level)
     return tiled(kernel, kernel, level, BM_PIXEL_COLUMNS, BM_PIXEL_ROWS);
 }
 
+static bm_launch per_cell(const char *kernel, const bm_stereo_level *level)
+{
+    return tiled(kernel, kernel, level, BM_CELL * BM_PIXEL_COLUMNS, BM_CELL * BM_PIXEL_ROWS);
+}
+
 static bm_launch per_row(const char *kernel, const bm_stereo_level *level)
 {
     return (bm_launch){kernel, kernel, {level->height}, {BM_ROW_THREADS}, 0};
 }
 
-static bm_launch describe_launch(const bm_stereo_level *level)
+static bm_launch for_both_views(bm_launch launch)
 {
-    bm_launch launch =
-        tiled("stereo_describe", "stereo_describe", level, BM_PIXEL_COLUMNS, BM_TALL_ROWS);
     launch.blocks[2] = 2;
     return launch;
+}
+
+static bm_launch describe_launch(const bm_stereo_level *level)
+{
+    const char *module = "stereo_describe";
+    if (!level->views[0].features.data)
+        return tiled(module, "stereo_describe_half", level, 2 * BM_PIXEL_COLUMNS,
+                     2 * BM_PIXEL_ROWS);
+    return tiled(module, bm_adapts(level) ? "stereo_describe_adapted" : module, level,
+                 BM_PIXEL_COLUMNS, BM_TALL_ROWS);
 }
 
 static bm_launch probe_launch(const bm_stereo_level *level)
@@ -130,7 +149,8 @@ static bm_launch block_launch(const bm_stereo_level *level)
 static bm_launch launch_of(const bm_stereo_level *level, int stage)
 {
     switch (stage) {
-    case BM_STEREO_DESCRIBE: return describe_launch(level);
+    case BM_STEREO_DESCRIBE: return for_both_views(describe_launch(level));
+    case BM_STEREO_ACTIVITY: return for_both_views(per_cell("stereo_activity", level));
     case BM_STEREO_PROBE: return probe_launch(level);
     case BM_STEREO_BLOCK: return block_launch(level);
     case BM_STEREO_LEFT_RIGHT_CHECK: return per_row("stereo_left_right_check", level);
@@ -138,6 +158,12 @@ static bm_launch launch_of(const bm_stereo_level *level, int stage)
     case BM_STEREO_FILL: return per_row("stereo_fill", level);
     case BM_STEREO_WEIGHTED_MEDIAN: return per_pixel("stereo_weighted_median", level);
     case BM_STEREO_MEDIAN: return per_pixel("stereo_median", level);
+    case BM_STEREO_POOL: return per_cell("stereo_pool", level);
+    case BM_STEREO_RATE: return per_cell("stereo_rate", level);
+    case BM_STEREO_PULL:
+        return tiled("stereo_pull", "stereo_pull", level, BM_CELL * BM_PIXEL_COLUMNS,
+                     BM_PIXEL_ROWS);
+    case BM_STEREO_UPSAMPLE: return per_pixel("stereo_upsample", level);
     default: return tiled("stereo_finish", "stereo_finish", level, BM_PIXEL_COLUMNS, BM_TALL_ROWS);
     }
 }
@@ -149,7 +175,15 @@ static void launch_sgm(const engine *cuda, const bm_stereo_level *level)
     bm_launch launch = {
         "stereo_sgm", "stereo_sgm", {sgm_blocks(cuda, level)}, {BM_SGM_THREADS}, label_bytes};
     uint32_t *tiles_taken = &cuda->counters->tiles_taken[level - cuda->job->levels];
-    bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_sgm){*level, cuda->sgm_scratch, tiles_taken});
+    bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_sgm){*level, cuda->scratch, tiles_taken});
+}
+
+static void launch_spread(const engine *cuda, const bm_stereo_level *level, const char *kernel,
+                          int lines)
+{
+    bm_launch launch = {
+        kernel, kernel, {bm_divide_up(lines, BM_SPREAD_BLOCK_LINES)}, {BM_SPREAD_THREADS}, 0};
+    bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_spread){*level, cuda->scratch});
 }
 
 static void run_stage(void *argument, const bm_stereo_level *level, int stage)
@@ -157,6 +191,10 @@ static void run_stage(void *argument, const bm_stereo_level *level, int stage)
     const engine *cuda = argument;
     if (stage == BM_STEREO_SGM) {
         launch_sgm(cuda, level);
+    } else if (stage == BM_STEREO_SPREAD_ROWS) {
+        launch_spread(cuda, level, "stereo_spread_rows", bm_cells_down(level));
+    } else if (stage == BM_STEREO_SPREAD_COLUMNS) {
+        launch_spread(cuda, level, "stereo_spread_columns", bm_cells_across(level));
     } else {
         bm_launch launch = launch_of(level, stage);
         bm_gpu_launch(cuda->gpu, &launch, level);

@@ -14,7 +14,8 @@ struct block_winner {
 /* Whether anything but the winner's index is used. */
 BM_DEVICE bool needs_second_best(const bm_stereo_level &level)
 {
-    return !level.settings.raw || level.outputs.confidence.data;
+    return !level.settings.raw || level.outputs.confidence.data ||
+           level.settings.min_confidence > 0;
 }
 
 BM_DEVICE int block_step(const bm_stereo_level &level, const block_winner &winner)
@@ -26,8 +27,9 @@ BM_DEVICE int block_step(const bm_stereo_level &level, const block_winner &winne
     const int below = (int)((winner.below - winner.sum) >> shift);
     const int above = (int)((winner.above - winner.sum) >> shift);
     if (level.settings.cost == BM_SSD)
-        return subpixel_step(level, (below - above) >> 1, (below + above + 1) >> 1);
-    return subpixel_step(level, below - above, bm_max(below, above));
+        return subpixel_step(level, (below - above) >> 1, (below + above + 1) >> 1,
+                             BM_FINEST_LEAST_SLOPE);
+    return subpixel_step(level, below - above, bm_max(below, above), BM_FINEST_LEAST_SLOPE);
 }
 
 BM_DEVICE void write_block_winner(const bm_stereo_level &level, bm_block_shifts shifts, int x,

@@ -2,31 +2,26 @@
  *
  * A block stages the luma of its pixels and of their taps, for the view block_z(). A thread makes a
  * pixel's word, a byte per tap. The difference and the gain have 16 signed bits, so their product
- * fits. */
-#include "stereo/cuda/pixels.h"
+ * fits.
+ *
+ * A level that adapts has two kernels of its own: one for `half` alone, and one that can blur. */
+#include "stereo/cuda/luma.h"
 
 enum {
     REACH = BM_TEXTURE_REACH,
     STAGED_COLUMNS = BM_PIXEL_COLUMNS + 2 * REACH,
-    STAGED_ROWS = BM_TALL_ROWS + 2 * REACH
+    STAGED_ROWS = BM_TALL_ROWS + 2 * REACH,
+    SHARP_COLUMNS = STAGED_COLUMNS + 2, /* before the blur, which reaches one further */
+    SHARP_ROWS = STAGED_ROWS + 2
 };
 
-BM_DEVICE int aligned_luma(const bm_luma_source &source, int x, int y)
-{
-    if (!source.aligned)
-        return bm_source_luma(&source, x, y);
-    const int offset = bm_row_offset(&source, x, y);
-    const int row = y + (offset >> BM_OFFSET_BITS);
-    const int fraction = offset & ((1 << BM_OFFSET_BITS) - 1);
-    const int last = source.image.height - 1;
-    const int upper = bm_source_luma(&source, x, bm_clamp(row, 0, last));
-    const int lower = bm_source_luma(&source, x, bm_clamp(row + (fraction != 0), 0, last));
-    if (source.masked && (upper == 0 || lower == 0))
-        return 0;
-    return upper + (lower - upper) * fraction / (1 << BM_OFFSET_BITS);
-}
-
 BM_DEVICE int mean_up(int a, int b) { return (a + b + 1) >> 1; }
+
+/* (1 2 1) / 4 */
+BM_DEVICE int smoothed(int before, int own, int after)
+{
+    return mean_up(mean_up(before, after), own);
+}
 
 BM_DEVICE uint32_t biased_steps(int difference, int gain, int clip)
 {
@@ -59,7 +54,7 @@ BM_DEVICE description sobel_of(const int *luma, int gain)
     BM_UNROLL
     for (int i = 0; i < 2; i++) {
         const int *side = luma + 2 * i - 1;
-        sides[i] = mean_up(mean_up(side[-STAGED_COLUMNS], side[STAGED_COLUMNS]), *side);
+        sides[i] = smoothed(side[-STAGED_COLUMNS], *side, side[STAGED_COLUMNS]);
         darkest =
             bm_min(bm_min(darkest, *side), bm_min(side[-STAGED_COLUMNS], side[STAGED_COLUMNS]));
     }
@@ -67,22 +62,22 @@ BM_DEVICE description sobel_of(const int *luma, int gain)
             darkest};
 }
 
-BM_DEVICE int halved(const int *luma, bool masked)
+BM_DEVICE int halved(const int *luma, const int *below, bool masked)
 {
-    const int *below = luma + STAGED_COLUMNS;
     if (masked && bm_min(bm_min(luma[0], luma[1]), bm_min(below[0], below[1])) == 0)
         return 0;
     return (mean_up(luma[0], below[0]) + mean_up(luma[1], below[1])) >> 1;
 }
 
-BM_DEVICE void describe_pixel(const bm_view_planes &view, int method, const int *luma, int x, int y)
+BM_DEVICE void describe_pixel(const bm_view_planes &view, int method, int gain, const int *luma,
+                              int x, int y)
 {
     const bm_luma_source &source = view.source;
     description made = {(uint32_t)bm_min(*luma >> source.luma_shift, 255), 0, *luma};
     if (view.prefilter == BM_TEXTURE)
-        made = texture_of(luma, source.gain);
+        made = texture_of(luma, gain);
     else if (view.prefilter == BM_SOBEL)
-        made = sobel_of(luma, source.gain);
+        made = sobel_of(luma, gain);
     if (source.masked) {
         pixel<uint8_t>(view.usable, x, y) = made.darkest ? BM_USABLE
                                             : *luma      ? BM_TAPS_MASKED
@@ -92,26 +87,87 @@ BM_DEVICE void describe_pixel(const bm_view_planes &view, int method, const int 
     }
     pixel<uint32_t>(view.features, x, y) = made.features;
     if (view.guide.data)
-        pixel<uint8_t>(view.guide, x, y) = (uint8_t)(*luma * source.gain >> 16);
+        pixel<uint8_t>(view.guide, x, y) = guide_of(source, *luma);
     if (view.half.data && (x | y) % 2 == 0)
-        pixel<uint16_t>(view.half, x / 2, y / 2) = (uint16_t)halved(luma, source.masked);
+        pixel<uint16_t>(view.half, x / 2, y / 2) =
+            (uint16_t)halved(luma, luma + STAGED_COLUMNS, source.masked);
+}
+
+/* The block's pixels, and RIM more on each side. */
+template <int RIM>
+BM_DEVICE void stage_luma(const bm_stereo_level &level, const bm_luma_source &source, int *lumas)
+{
+    enum { COLUMNS = BM_PIXEL_COLUMNS + 2 * RIM, ROWS = BM_TALL_ROWS + 2 * RIM };
+    const int left = block_x() * BM_PIXEL_COLUMNS - RIM;
+    const int top = block_y() * BM_TALL_ROWS - RIM;
+    BM_UNROLL_BY(3)
+    for (int i = thread_in_block(); i < ROWS * COLUMNS; i += BM_PIXEL_THREADS)
+        lumas[i] = aligned_luma(source, bm_clamp(left + i % COLUMNS, 0, level.width - 1),
+                                bm_clamp(top + i / COLUMNS, 0, level.height - 1));
+}
+
+/* Each luma moves amount / 64 of the way to its 3x3 binomial mean, rounded toward itself. A tap
+ * outside the image is the blurred pixel at the edge. */
+BM_DEVICE void blur(const bm_stereo_level &level, int amount, const int *sharp, int *lumas)
+{
+    const int left = block_x() * BM_PIXEL_COLUMNS - REACH;
+    const int top = block_y() * BM_TALL_ROWS - REACH;
+    for (int i = thread_in_block(); i < STAGED_ROWS * STAGED_COLUMNS; i += BM_PIXEL_THREADS) {
+        const int x = bm_clamp(left + i % STAGED_COLUMNS, 0, level.width - 1) - left;
+        const int y = bm_clamp(top + i / STAGED_COLUMNS, 0, level.height - 1) - top;
+        const int *at = &sharp[(y + 1) * SHARP_COLUMNS + x + 1];
+        const auto column = [&](int dx) {
+            return smoothed(at[dx - SHARP_COLUMNS], at[dx], at[dx + SHARP_COLUMNS]);
+        };
+        const int mean = amount ? smoothed(column(-1), column(0), column(1)) : *at;
+        lumas[i] = *at + (mean - *at) * amount / BM_WHOLE_FACTOR;
+    }
+}
+
+BM_DEVICE void describe_staged(const bm_stereo_level &level, const bm_view_planes &view,
+                               int gain_factor, const int *lumas)
+{
+    const int top = block_y() * BM_TALL_ROWS;
+    const int gain = bm_feature_gain(&view.source, gain_factor);
+    for (int row = thread_y(); row < BM_TALL_ROWS; row += BM_PIXEL_ROWS)
+        if (grid_x() < level.width && top + row < level.height)
+            describe_pixel(view, level.settings.method, gain,
+                           &lumas[(row + REACH) * STAGED_COLUMNS + thread_x() + REACH], grid_x(),
+                           top + row);
 }
 
 BM_DEVICE void describe_view(const bm_stereo_level &level, const bm_view_planes &view, int *lumas)
 {
-    const int left = block_x() * BM_PIXEL_COLUMNS;
-    const int top = block_y() * BM_TALL_ROWS;
-    BM_UNROLL_BY(3)
-    for (int i = thread_in_block(); i < STAGED_ROWS * STAGED_COLUMNS; i += BM_PIXEL_THREADS)
-        lumas[i] = aligned_luma(view.source,
-                                bm_clamp(left - REACH + i % STAGED_COLUMNS, 0, level.width - 1),
-                                bm_clamp(top - REACH + i / STAGED_COLUMNS, 0, level.height - 1));
+    stage_luma<REACH>(level, view.source, lumas);
     sync_block();
-    for (int row = thread_y(); row < BM_TALL_ROWS; row += BM_PIXEL_ROWS)
-        if (grid_x() < level.width && top + row < level.height)
-            describe_pixel(view, level.settings.method,
-                           &lumas[(row + REACH) * STAGED_COLUMNS + thread_x() + REACH], grid_x(),
-                           top + row);
+    describe_staged(level, view, BM_WHOLE_FACTOR, lumas);
+}
+
+struct adapted_memory {
+    int sharp[SHARP_ROWS * SHARP_COLUMNS], lumas[STAGED_ROWS * STAGED_COLUMNS];
+    bm_tuning tuning; /* one thread works it out while the others stage */
+};
+
+BM_DEVICE void describe_adapted_view(const bm_stereo_level &level, const bm_view_planes &view,
+                                     adapted_memory &memory)
+{
+    stage_luma<REACH + 1>(level, view.source, memory.sharp);
+    sync_block();
+    blur(level, memory.tuning.blur, memory.sharp, memory.lumas);
+    sync_block();
+    describe_staged(level, view, memory.tuning.gain_factor, memory.lumas);
+}
+
+BM_DEVICE void halve_view(const bm_stereo_level &level, const bm_view_planes &view, int x, int y)
+{
+    if (x >= view.half.width || y >= view.half.height)
+        return;
+    int lumas[4];
+    BM_UNROLL
+    for (int i = 0; i < 4; i++)
+        lumas[i] = aligned_luma(view.source, bm_min(2 * x + i % 2, level.width - 1),
+                                bm_min(2 * y + i / 2, level.height - 1));
+    pixel<uint16_t>(view.half, x, y) = (uint16_t)halved(lumas, lumas + 2, view.source.masked);
 }
 
 BM_KERNEL(stereo_describe, BM_PIXEL_THREADS, bm_stereo_level, level)
@@ -122,4 +178,24 @@ BM_KERNEL(stereo_describe, BM_PIXEL_THREADS, bm_stereo_level, level)
         describe_view(level, level.views[0], lumas);
     else
         describe_view(level, level.views[1], lumas);
+}
+
+BM_KERNEL(stereo_describe_adapted, BM_PIXEL_THREADS, bm_stereo_level, level)
+{
+    BM_BLOCK_SHARED adapted_memory memory;
+    if (thread_in_block() == BM_PIXEL_THREADS - 1)
+        memory.tuning = bm_tuning_of(&level);
+    if (block_z() == 0)
+        describe_adapted_view(level, level.views[0], memory);
+    else
+        describe_adapted_view(level, level.views[1], memory);
+}
+
+/* With a thread for each pixel of `half`. */
+BM_KERNEL(stereo_describe_half, BM_PIXEL_THREADS, bm_stereo_level, level)
+{
+    if (block_z() == 0)
+        halve_view(level, level.views[0], grid_x(), grid_y());
+    else
+        halve_view(level, level.views[1], grid_x(), grid_y());
 }

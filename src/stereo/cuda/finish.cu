@@ -22,20 +22,22 @@ BM_DEVICE bool finish_pixel(const bm_stereo_level &level, int x, int y)
                       : is_masked(level.views[0], x, y) ? (int)BMATCH_PIXEL_MASKED
                                                         : (int)BMATCH_PIXEL_MATCHED;
     const int value =
-        raw ? pixel<int16_t>(level.matched.values, x, y) : near_mean(level.median, x, y, bits);
+        raw ? pixel<int16_t>(level.matched.values, x, y) : near_mean(level.result, x, y, bits);
     const bool matched = state == BMATCH_PIXEL_MATCHED;
     const int column = level.views[0].source.mirrored ? level.width - 1 - x : x;
     const float unit = (float)(1 << (BM_MAX_FRACTION_BITS - bits)) / (1 << BM_MAX_FRACTION_BITS);
-    if (level.settings.no_fill ? !matched : state == BMATCH_PIXEL_MASKED)
+    int confidence = 0;
+    if (matched && (level.outputs.confidence.data || level.settings.min_confidence > 0))
+        confidence =
+            raw ? pixel<uint8_t>(level.margin, x, y) : pixel<uint8_t>(level.confidence, x, y);
+    const bool unknown = level.settings.no_fill ? !matched : state == BMATCH_PIXEL_MASKED;
+    if (unknown || confidence < level.settings.min_confidence)
         pixel<uint32_t>(level.outputs.disparity, column, y) = BM_NAN_BITS;
     else
         pixel<float>(level.outputs.disparity, column, y) =
             (float)(value + level.matched.range.min * (1 << bits)) * unit;
     if (level.outputs.confidence.data)
-        pixel<uint8_t>(level.outputs.confidence, column, y) =
-            !matched ? 0
-            : raw    ? pixel<uint8_t>(level.margin, x, y)
-                     : pixel<uint8_t>(level.confidence, x, y);
+        pixel<uint8_t>(level.outputs.confidence, column, y) = (uint8_t)confidence;
     if (level.outputs.state.data)
         pixel<uint8_t>(level.outputs.state, column, y) = (uint8_t)state;
     return matched;
@@ -51,13 +53,5 @@ BM_KERNEL(stereo_finish, BM_PIXEL_THREADS, bm_stereo_level, level)
         if (grid_x() < level.width && y < level.height)
             matched += finish_pixel(level, grid_x(), y);
     }
-    matched = warp_add(matched);
-    if (thread_in_block() % WARP == 0)
-        by_warp[thread_in_block() / WARP] = matched;
-    sync_block();
-    if (thread_in_block() != 0)
-        return;
-    for (int i = 1; i < BM_PIXEL_THREADS / WARP; i++)
-        matched += by_warp[i];
-    atomic_add(level.matched_pixels, matched);
+    add_from_block(level.matched_pixels, matched, by_warp);
 }

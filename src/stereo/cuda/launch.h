@@ -4,17 +4,18 @@
 #ifndef BM_STEREO_CUDA_LAUNCH_H
 #define BM_STEREO_CUDA_LAUNCH_H
 
-#include "stereo/rules.h"
+#include "stereo/facet_rules.h"
+#include "stereo/sgm_rules.h"
 
 enum {
-    BM_PIXEL_COLUMNS = 64, /* the threads of a kernel that has one for each pixel */
+    BM_PIXEL_COLUMNS = 64, /* the threads of a kernel that has one for each pixel or cell */
     BM_PIXEL_ROWS = 4,
     BM_PIXEL_THREADS = BM_PIXEL_COLUMNS * BM_PIXEL_ROWS,
     BM_TALL_ROWS = 16,    /* DESCRIBE and FINISH take this many rows with as many threads */
     BM_ROW_THREADS = 512, /* of a kernel that has a block for each row */
 
-    BM_PROBE_CELLS = 64, /* of a block, which has four threads for each */
-    BM_PROBE_THREADS = 4 * BM_PROBE_CELLS,
+    BM_PROBE_CELLS = 64, /* of a block: a pair for each lane of a warp */
+    BM_PROBE_THREADS = 256,
 
     BM_TUNED_WINDOW = 9,
     BM_TUNED_COLUMNS = 160, /* of a warp, in one row */
@@ -25,7 +26,11 @@ enum {
     BM_SGM_THREADS = 1024,
     BM_SGM_SPAN = BM_SGM_TILE + 2 * BM_SGM_APRON,
     BM_LABEL_GROUP = 8, /* labels that a thread holds, a byte each in memory */
-    BM_SGM_PATHS = 4
+    BM_SGM_PATHS = 4,
+
+    BM_SPREAD_BLOCK_LINES = 4, /* few, so that the blocks reach most multiprocessors */
+    BM_SPREAD_THREADS = 512,
+    BM_MOMENT_ITEMS = 9 /* of a bm_moments */
 };
 
 /* Each block takes tile after tile, and has its own part of the scratch memory. */
@@ -45,13 +50,27 @@ BM_SHARED int bm_sgm_bytes_per_label(int window)
 
 BM_SHARED int bm_most_labels(const bm_stereo_level *level)
 {
-    return bm_round_up(bm_range_length(level->matched.range), BM_LABEL_GROUP);
+    int beyond = bm_may_shear(level) ? BM_MAX_LIFT : 0;
+    return bm_round_up(bm_range_length(level->matched.range) + 2 * beyond, BM_LABEL_GROUP);
 }
 
 BM_SHARED size_t bm_sgm_block_bytes(const bm_stereo_level *level)
 {
     return (size_t)bm_round_up(bm_sgm_bytes_per_label(level->settings.window), 16) *
            (size_t)bm_most_labels(level);
+}
+
+typedef struct bm_gpu_spread {
+    bm_stereo_level level;
+    int *scratch;
+} bm_gpu_spread;
+
+/* Along either axis: the moments of both directions, for each cell of whole blocks of lines. */
+BM_SHARED size_t bm_spread_bytes(const bm_stereo_level *level)
+{
+    return 2 * sizeof(bm_moments) *
+           (size_t)bm_round_up(bm_cells_across(level), BM_SPREAD_BLOCK_LINES) *
+           (size_t)bm_round_up(bm_cells_down(level), BM_SPREAD_BLOCK_LINES);
 }
 
 /* The words in a staged row of the other view. */

@@ -34,11 +34,20 @@ BM_DEVICE uint32_t feature_distance(int cost, uint32_t a, uint32_t b)
     return cost == BM_SAD ? packed_form<BM_SAD>::add(a, b, 0) : packed_form<BM_SSD>::add(a, b, 0);
 }
 
+/* SGM's cost of one pixel against another, or `unusable` if either is. */
+BM_DEVICE uint32_t pixel_cost(const bm_stereo_settings &settings, uint32_t own, uint32_t other,
+                              uint32_t unusable)
+{
+    uint32_t cost = feature_distance(settings.cost, own, other);
+    cost = settings.cost == BM_SSD ? (cost + 2) / 4 : cost << (settings.prefilter == BM_SOBEL);
+    return (own | other) & UNUSABLE_BIT ? unusable : min_u32(cost, BM_PIXEL_COST_CAP);
+}
+
 /* The sub-pixel step, in the units of the level's map. */
-BM_DEVICE int subpixel_step(const bm_stereo_level &level, int asymmetry, int slope)
+BM_DEVICE int subpixel_step(const bm_stereo_level &level, int asymmetry, int slope, int least_slope)
 {
     uint32_t quotient = ((uint32_t)bm_abs(asymmetry) << BM_MAX_FRACTION_BITS) /
-                        (uint32_t)bm_max(slope, bm_least_slope(&level));
+                        (uint32_t)bm_max(slope, least_slope);
     int step = bm_min((int)(quotient + 1) / 2, bm_longest_step(&level)) >>
                (BM_MAX_FRACTION_BITS - level.matched.fraction_bits);
     return asymmetry < 0 ? -step : step;
@@ -59,6 +68,22 @@ BM_DEVICE void write_state(const bm_stereo_level &level, const bmatch_plane &map
     pixel<int16_t>(map, x, y) = state == BMATCH_PIXEL_MATCHED
                                     ? pixel<int16_t>(level.matched.values, x, y)
                                     : (int16_t)BM_REJECTED;
+}
+
+/* Adds the `part` of each of a block's BM_PIXEL_THREADS by one atomic. `by_warp` is shared memory.
+ */
+BM_DEVICE void add_from_block(uint32_t *total, uint32_t part,
+                              uint32_t (&by_warp)[BM_PIXEL_THREADS / WARP])
+{
+    part = warp_add(part);
+    if (thread_in_block() % WARP == 0)
+        by_warp[thread_in_block() / WARP] = part;
+    sync_block();
+    if (thread_in_block() != 0)
+        return;
+    for (int i = 1; i < BM_PIXEL_THREADS / WARP; i++)
+        part += by_warp[i];
+    atomic_add(total, part);
 }
 
 #endif

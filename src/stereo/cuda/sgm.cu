@@ -1,6 +1,7 @@
 /* SGM: a block takes a tile through all its steps, so that its volumes are only as deep as its own
  * labels and mostly stay in the cache. */
 #include "stereo/cuda/sgm_costs.h"
+#include "stereo/cuda/sgm_labels.h"
 #include "stereo/cuda/sgm_paths.h"
 #include "stereo/cuda/sgm_winners.h"
 
@@ -29,6 +30,8 @@ BM_KERNEL(stereo_sgm, BM_SGM_THREADS, bm_gpu_sgm, given)
     const bm_stereo_level &level = given.level;
     const int across = bm_divide_up(level.width, TILE);
     uint8_t *scratch = given.scratch + (size_t)block_x() * bm_sgm_block_bytes(&level);
+    if (thread_x() == WARP) /* beside the first warp's wait for a tile */
+        memory.tuning = bm_tuning_of(&level);
     for (;;) {
         if (thread_x() == 0)
             memory.index = (int)atomic_add(given.tiles_taken, 1U);

@@ -10,22 +10,32 @@
 
 /* One column of the image under one group of labels. */
 struct cost_column {
-    uint32_t own, others[GROUP]; /* columns, moved into the image */
-    group_bytes in_view;         /* all ones where neither had to be moved */
+    int own;           /* columns, which may lie outside the image */
+    int others[GROUP]; /* before the lift */
+    int shear;
 };
 
+/* Padding reads what the last label does. */
 BM_DEVICE cost_column column_at(const sgm_tile &tile, const bm_stereo_level &level, int x,
                                 int group)
 {
-    cost_column column = {(uint32_t)bm_clamp(x, 0, level.width - 1), {}, {}};
+    cost_column column = {x, {}, tile.memory.shear};
     BM_UNROLL
     for (int j = 0; j < GROUP; j++) {
-        const int other = x - level.matched.range.min - tile.labels[group * GROUP + j];
-        column.others[j] = (uint32_t)bm_clamp(other, 0, level.width - 1);
-        if ((int)column.own == x && (int)column.others[j] == other)
-            column.in_view.at[j / 4] |= 255U << j % 4 * 8;
+        const int k = group * GROUP + j;
+        column.others[j] = x - level.matched.range.min - tile.labels[bm_min(k, tile.count - 1)];
     }
     return column;
+}
+
+/* Whether rows `first` to `last` of the column, and all that they match, lie in the image. */
+BM_DEVICE bool is_inside(const bm_stereo_level &level, const cost_column &column, int first,
+                         int last)
+{
+    const int lift = column.shear ? BM_MAX_LIFT : 0;
+    return first >= 0 && last < level.height &&
+           bm_min(column.own, column.others[GROUP - 1] - lift) >= 0 &&
+           bm_max(column.own, column.others[0] + lift) < level.width;
 }
 
 /* Whether a pixel's cost is just the SAD of its words. */
@@ -35,32 +45,29 @@ BM_DEVICE bool has_plain_costs(const bm_stereo_level &level)
            !level.views[0].source.masked && !level.views[1].source.masked;
 }
 
-BM_DEVICE uint32_t pixel_cost(const bm_stereo_settings &settings, uint32_t own, uint32_t other)
+/* A column that is INSIDE needs no test of its pixels. */
+template <bool PLAIN, bool INSIDE>
+BM_DEVICE group_bytes pixel_costs(const sgm_tile &tile, const bm_stereo_level &level,
+                                  const cost_column &column, int y)
 {
-    uint32_t cost = feature_distance(settings.cost, own, other);
-    cost = settings.cost == BM_SSD ? (cost + 2) / 4 : cost << (settings.prefilter == BM_SOBEL);
-    return (own | other) & UNUSABLE_BIT ? (uint32_t)BM_NEUTRAL_COST
-                                        : min_u32(cost, BM_PIXEL_COST_CAP);
-}
-
-template <bool PLAIN>
-BM_DEVICE group_bytes pixel_costs(const bm_stereo_level &level, const cost_column &column, int y)
-{
-    const int row = bm_clamp(y, 0, level.height - 1);
-    const uint32_t own = BM_ROW(uint32_t, &level.views[0].features, row)[column.own];
+    const int row = INSIDE ? y : bm_clamp(y, 0, level.height - 1);
+    const int x = INSIDE ? column.own : bm_clamp(column.own, 0, level.width - 1);
+    const uint32_t own = BM_ROW(uint32_t, &level.views[0].features, row)[(uint32_t)x];
+    const uint32_t width = row == y && x == column.own ? (uint32_t)level.width : 0;
+    const int lift = bm_lift(column.shear, y - tile.top);
     const uint32_t *others = BM_ROW(uint32_t, &level.views[1].features, row);
     group_bytes costs = {};
     BM_UNROLL
     for (int j = GROUP - 1; j >= 0; j--) {
-        const uint32_t other = others[column.others[j]];
+        /* Unsigned, so that one comparison tests it and no register holds its sign. */
+        const uint32_t at = (uint32_t)(column.others[j] - lift);
+        const bool in_view = INSIDE || at < width;
+        const uint32_t other = in_view ? others[at] : UNUSABLE_BIT;
         uint32_t &word = costs.at[j / 4];
-        word = PLAIN ? vabsdiff4_add(own, other, word << 8)
-                     : (word << 8) + pixel_cost(level.settings, own, other);
-    }
-    BM_UNROLL
-    for (int i = 0; i < 2; i++) {
-        const uint32_t real = row == y ? column.in_view.at[i] : 0;
-        costs.at[i] = (costs.at[i] & real) | (in_all_bytes(BM_NEUTRAL_COST) & ~real);
+        if (!PLAIN)
+            word = (word << 8) + pixel_cost(level.settings, own, other, BM_NEUTRAL_COST);
+        else
+            word = in_view ? vabsdiff4_add(own, other, word << 8) : (word << 8) + BM_NEUTRAL_COST;
     }
     return costs;
 }
@@ -107,19 +114,19 @@ BM_DEVICE void store_costs(const sgm_tile &tile, int penalty, const label_bytes 
  * first and last lane only serve their neighbours. */
 enum { STRIP = WARP - 2, STRIPS = (SPAN + STRIP - 1) / STRIP };
 
-template <bool PLAIN>
-BM_DEVICE void sum_band(const sgm_tile &tile, const bm_stereo_level &level, int group, int strip,
-                        int first, int end)
+template <bool PLAIN, bool INSIDE>
+BM_DEVICE void sum_band(const sgm_tile &tile, const bm_stereo_level &level,
+                        const cost_column &column, int group, int first, int end)
 {
     const int lane = thread_x() % WARP;
-    const int x = strip * STRIP + lane - 1;
+    const int x = column.own - (tile.left - APRON);
     const int top = tile.top - APRON;
-    const cost_column column = column_at(tile, level, tile.left - APRON + x, group);
+    const int penalty = tile.memory.tuning.prior_penalty;
     const label_bytes labels = bytes_of_group(tile, group);
-    group_bytes above = pixel_costs<PLAIN>(level, column, top + first - 1);
-    group_bytes middle = pixel_costs<PLAIN>(level, column, top + first);
+    group_bytes above = pixel_costs<PLAIN, INSIDE>(tile, level, column, top + first - 1);
+    group_bytes middle = pixel_costs<PLAIN, INSIDE>(tile, level, column, top + first);
     for (int y = first; y < end; y++) {
-        const group_bytes below = pixel_costs<PLAIN>(level, column, top + y + 1);
+        const group_bytes below = pixel_costs<PLAIN, INSIDE>(tile, level, column, top + y + 1);
         group_bytes costs;
         BM_UNROLL
         for (int i = 0; i < 2; i++) {
@@ -127,7 +134,7 @@ BM_DEVICE void sum_band(const sgm_tile &tile, const bm_stereo_level &level, int 
             costs.at[i] = (sum + shuffle_up(sum, 1) + shuffle_down(sum, 1)) >> 2 & in_all_bytes(63);
         }
         if (lane > 0 && lane <= STRIP && x < SPAN)
-            store_costs(tile, level.prior_penalty, labels, y * SPAN + x, group, costs);
+            store_costs(tile, penalty, labels, y * SPAN + x, group, costs);
         above = middle;
         middle = below;
     }
@@ -142,8 +149,17 @@ template <bool PLAIN> BM_DEVICE void sum_3x3(const sgm_tile &tile, const bm_ster
     for (int task = thread_x() / WARP; task < bands * STRIPS * tile.groups; task += WARPS) {
         const int place = task / tile.groups;
         const int first = place / STRIPS * band_rows;
-        sum_band<PLAIN>(tile, level, task % tile.groups, place % STRIPS, first,
-                        bm_min(first + band_rows, rows));
+        const int end = bm_min(first + band_rows, rows);
+        const int group = task % tile.groups;
+        const int x = place % STRIPS * STRIP + thread_x() % WARP - 1;
+        const int top = tile.top - APRON;
+        const cost_column column = column_at(tile, level, tile.left - APRON + x, group);
+        if (first >= end)
+            continue;
+        if (PLAIN && !warp_any(!is_inside(level, column, top + first - 1, top + end)))
+            sum_band<true, true>(tile, level, column, group, first, end);
+        else
+            sum_band<PLAIN, false>(tile, level, column, group, first, end);
     }
 }
 
@@ -176,11 +192,12 @@ BM_DEVICE void sum_columns(const sgm_tile &tile, const bm_stereo_level &level)
         int sums[GROUP] = {};
         BM_UNROLL_BY(1)
         for (int y = 1 - window; y < tile.height + 2 * APRON; y++) {
-            add_bytes(sums, pixel_costs<false>(level, column, top + y + window - 1), 1);
+            add_bytes(sums, pixel_costs<false, false>(tile, level, column, top + y + window - 1),
+                      1);
             if (y < 0)
                 continue;
             tile.added[y * row_size + i] = scaled_bytes(sums, scale, 32768);
-            add_bytes(sums, pixel_costs<false>(level, column, top + y), -1);
+            add_bytes(sums, pixel_costs<false, false>(tile, level, column, top + y), -1);
         }
     }
 }
@@ -200,7 +217,7 @@ BM_DEVICE void sum_rows(const sgm_tile &tile, const bm_stereo_level &level)
             add_bytes(sums, columns[(x + window - 1) * tile.groups], 1);
             if (x < 0)
                 continue;
-            store_costs(tile, level.prior_penalty, labels, y * SPAN + x, group,
+            store_costs(tile, tile.memory.tuning.prior_penalty, labels, y * SPAN + x, group,
                         scaled_bytes(sums, scale, 0));
             add_bytes(sums, columns[x * tile.groups], -1);
         }

@@ -29,7 +29,7 @@ struct path_line {
 };
 
 /* Paths 0 and 1 run along the rows, and the odd ones backward. */
-BM_DEVICE path_line line_of(const sgm_tile &tile, const bm_stereo_level &level, int path, int index)
+BM_DEVICE path_line line_of(const sgm_tile &tile, int path, int index)
 {
     const bool rows = path < 2;
     const int sign = path % 2 ? -1 : 1;
@@ -44,7 +44,7 @@ BM_DEVICE path_line line_of(const sgm_tile &tile, const bm_stereo_level &level, 
             (path * TILE + y) * TILE + x,
             rows ? sign : sign * TILE,
             APRON + length,
-            rows ? level.settings.p1[0] : level.settings.p1[1],
+            tile.memory.tuning.p1[!rows],
             across == index};
 }
 
@@ -58,10 +58,9 @@ BM_DEVICE int start_cost(const sgm_tile &tile, const bm_stereo_level &level, int
     return BM_START_SLOPE * bm_min(distance, BM_START_REACH);
 }
 
-BM_DEVICE int adaptive_p2(const bm_stereo_settings &settings, int guide, int last_guide)
+BM_DEVICE int adaptive_p2(const bm_tuning &tuning, int guide, int last_guide)
 {
-    return bm_max(settings.p2 - BM_P2_RELIEF * bm_abs((int8_t)(guide - last_guide)),
-                  settings.least_p2);
+    return bm_max(tuning.p2 - BM_P2_RELIEF * bm_abs((int8_t)(guide - last_guide)), tuning.least_p2);
 }
 
 /* Pair i holds labels i and i + 4 of a lane's group, so that its neighbours are whole pairs. */
@@ -121,6 +120,7 @@ BM_DEVICE void walk_line(const sgm_tile &tile, const bm_stereo_level &level, con
     int cost_at = line.at * tile.groups + group;
     int output = line.output * tile.groups + group - APRON * output_step;
     int at = line.at;
+    const bm_tuning tuning = tile.memory.tuning;
     int last_guide = tile.memory.span.guide[at];
     path_state state = start_path(tile, level, line, group);
     group_bytes ahead[AHEAD];
@@ -136,7 +136,7 @@ BM_DEVICE void walk_line(const sgm_tile &tile, const bm_stereo_level &level, con
         for (int i = 0; i < AHEAD; i++) {
             const int guide = tile.memory.span.guide[at];
             const group_bytes added =
-                take_step(state, ahead[i], adaptive_p2(level.settings, guide, last_guide), bits);
+                take_step(state, ahead[i], adaptive_p2(tuning, guide, last_guide), bits);
             if (has_group)
                 ahead[i] = tile.costs[cost_at];
             if (writes && done >= APRON && done + i < line.steps)
@@ -153,7 +153,7 @@ BM_DEVICE void walk_paths(const sgm_tile &tile, const bm_stereo_level &level)
 {
     const int bits = lane_bits(tile);
     for (int i = thread_x(); i < BM_SGM_PATHS * LINES << bits; i += BM_SGM_THREADS) {
-        const path_line line = line_of(tile, level, (i >> bits) / LINES, (i >> bits) % LINES);
+        const path_line line = line_of(tile, (i >> bits) / LINES, (i >> bits) % LINES);
         if (warp_any(line.exists))
             walk_line(tile, level, line, i & ((1 << bits) - 1), bits);
     }
@@ -175,7 +175,8 @@ BM_DEVICE void walk_long_line(const sgm_tile &tile, const bm_stereo_level &level
         const uint8_t *before = rows + i % 2 * size;
         const uint8_t *guide = &tile.memory.span.guide[at];
         const int least = (int)warp_min(own_least);
-        const int by_jump = least + adaptive_p2(level.settings, *guide, guide[i ? -line.step : 0]);
+        const int by_jump =
+            least + adaptive_p2(tile.memory.tuning, *guide, guide[i ? -line.step : 0]);
         const int output = (line.output + (i - APRON) * line.advance) * size;
         own_least = 255;
         for (int k = lane; k < tile.count; k += WARP) {
@@ -199,7 +200,7 @@ BM_DEVICE void walk_long_paths(const sgm_tile &tile, const bm_stereo_level &leve
     const int warp = thread_x() / WARP;
     group_bytes *rows = tile.added + (BM_SGM_PATHS * TILE * TILE + 2 * warp) * tile.groups;
     for (int i = warp; i < BM_SGM_PATHS * LINES; i += WARPS) {
-        const path_line line = line_of(tile, level, i / LINES, i % LINES);
+        const path_line line = line_of(tile, i / LINES, i % LINES);
         if (line.exists)
             walk_long_line(tile, level, line, reinterpret_cast<uint8_t *>(rows));
     }

@@ -127,12 +127,16 @@ BM_DEVICE void write_winners(const sgm_tile &tile, const bm_stereo_level &level)
         const int place = ranking >> 16;
         const int total = ranking >> 8 & 255;
         const int second = ranking & 255;
-        int value = tile.labels[place] << level.matched.fraction_bits;
+        const int lifted = tile.labels[place] + bm_lift(tile.memory.shear, at / TILE);
+        const int index = bm_clamp(lifted, 0, bm_range_length(level.matched.range) - 1);
+        int value = index << level.matched.fraction_bits;
         const uint8_t *cost = costs_of(tile, at) + place;
         if (!level.settings.raw && is_linked(tile, place) && is_linked(tile, place + 1))
-            value += subpixel_step(level, cost[-1] - cost[1], bm_max(cost[-1], cost[1]) - *cost);
-        const bool clear = second - total >= second >> BM_SGM_UNIQUENESS_SHIFT;
-        write_match(level, tile.left + at % TILE, tile.top + at / TILE, value, *cost,
+            value += subpixel_step(level, cost[-1] - cost[1], bm_max(cost[-1], cost[1]) - *cost,
+                                   tile.memory.tuning.least_slope);
+        const bool clear = index == lifted && second - total >= second >> BM_SGM_UNIQUENESS_SHIFT;
+        write_match(level, tile.left + at % TILE, tile.top + at / TILE,
+                    bm_clamp(value, 0, bm_greatest_value(&level.matched)), *cost,
                     clear ? second - total : 0);
     }
 }

@@ -30,8 +30,7 @@ BM_KERNEL(stereo_speckle, BM_PIXEL_THREADS, bm_stereo_level, level)
     const int spare = count_support(level, x, y) - BM_LEAST_SUPPORT;
     if (state == BMATCH_PIXEL_MATCHED && spare < 0)
         state = BMATCH_PIXEL_SPECKLE;
-    const int confidence = 1 + bm_min(margin, BM_SURE_MARGIN) + spare * BM_SUPPORT_WORTH;
+    const int certainty = 1 + bm_min(margin, BM_SURE_MARGIN) + spare * BM_SUPPORT_WORTH;
     write_state(level, level.kept, x, y, state);
-    pixel<uint8_t>(level.confidence, x, y) =
-        state == BMATCH_PIXEL_MATCHED ? (uint8_t)confidence : 0;
+    pixel<uint8_t>(level.certainty, x, y) = state == BMATCH_PIXEL_MATCHED ? (uint8_t)certainty : 0;
 }

@@ -10,7 +10,7 @@ static double window_sum(const float_level *level, int x, int y, int disparity)
     for (int j = -radius; j <= radius; j++) {
         float row = 0; /* at most 255 squares of bytes, which float holds exactly */
         for (int i = -radius; i <= radius; i++)
-            row += feature_distance(level, pixel(level, x + i, y + j),
+            row += feature_distance(level, 0, pixel(level, x + i, y + j), 1,
                                     pixel(level, x + i - disparity, y + j));
         sum += row;
     }
@@ -36,7 +36,8 @@ static void write_cost_and_margin(const float_level *level, size_t at, double su
     second = fmin(floor(ldexp(second, -shifts.sum)), 32767);
     bool clear = second > sum && second - sum >= floor(second / (1 << BM_BLOCK_UNIQUENESS_SHIFT));
     level->cost[at] = (float)fmin(floor(ldexp(sum, -shifts.byte)), 255);
-    level->margin[at] = clear ? 1 : 0;
+    level->margin[at] =
+        clear ? (float)fmin(fmax(floor(ldexp(second - sum, -shifts.byte)), 1), 255) : 0;
 }
 
 static void match_row(void *argument, int y, int worker)

@@ -1,4 +1,5 @@
-/* DESCRIBE, mirroring the fixed-point rounding of the alignment, the gain and the halving. */
+/* DESCRIBE, mirroring the fixed-point rounding of the alignment, the gain, the blur and the
+ * halving. */
 #include "stereo/reference/level.h"
 
 static float input_luma(const bm_luma_source *source, int x, int y)
@@ -39,17 +40,36 @@ static float aligned_luma(const bm_luma_source *source, int x, int y)
 
 static float mean_up(float a, float b) { return ceilf((a + b) / 2); }
 
-static float halved_luma(const float_level *finer, int view, int x, int y)
+/* (1 2 1) / 4 */
+static float smoothed(float before, float own, float after)
+{
+    return mean_up(mean_up(before, after), own);
+}
+
+float bm_reference_halved_luma(const float_level *level, int view, int x, int y)
 {
     float columns[2];
     for (int i = 0; i < 2; i++) {
-        float upper = finer->luma[view][pixel(finer, 2 * x + i, 2 * y)];
-        float lower = finer->luma[view][pixel(finer, 2 * x + i, 2 * y + 1)];
-        if (finer->plan->views[view].source.masked && (upper == 0 || lower == 0))
+        float upper = level->luma[view][pixel(level, 2 * x + i, 2 * y)];
+        float lower = level->luma[view][pixel(level, 2 * x + i, 2 * y + 1)];
+        if (level->plan->views[view].source.masked && (upper == 0 || lower == 0))
             return 0;
         columns[i] = mean_up(upper, lower);
     }
     return floorf((columns[0] + columns[1]) / 2);
+}
+
+static float blurred_luma(const float_level *level, int view, int x, int y)
+{
+    const float *luma = level->luma[view];
+    float columns[3];
+    for (int i = 0; i < 3; i++)
+        columns[i] =
+            smoothed(luma[pixel(level, x + i - 1, y - 1)], luma[pixel(level, x + i - 1, y)],
+                     luma[pixel(level, x + i - 1, y + 1)]);
+    float own = luma[pixel(level, x, y)];
+    float to_mean = smoothed(columns[0], columns[1], columns[2]) - own;
+    return own + truncf(to_mean * (float)level->tuning.blur / BM_WHOLE_FACTOR);
 }
 
 static float clipped_steps(float difference, int gain, float clip)
@@ -63,7 +83,9 @@ static float describe_pixel(const float_level *level, int view, int x, int y, fl
 {
     static const int taps[4][2] = {{2, 0}, {-2, 0}, {0, 2}, {0, -2}};
     const bm_luma_source *source = &level->plan->views[view].source;
-    const float *luma = level->luma[view];
+    const float *luma = level->blurred;
+    int gain = (int)fmin(
+        floor(source->gain * (double)level->tuning.gain_factor / BM_WHOLE_FACTOR + 0.5), INT16_MAX);
     float own = luma[pixel(level, x, y)];
     float darkest = own;
     if (level->plan->settings.prefilter == BM_LUMA) {
@@ -71,7 +93,7 @@ static float describe_pixel(const float_level *level, int view, int x, int y, fl
     } else if (level->plan->settings.prefilter == BM_TEXTURE) {
         for (int i = 0; i < 4; i++) {
             float tap = luma[pixel(level, x + taps[i][0], y + taps[i][1])];
-            features[i] = clipped_steps(tap - own, source->gain, BM_STEREO_TEXTURE_CLIP);
+            features[i] = clipped_steps(tap - own, gain, BM_STEREO_TEXTURE_CLIP);
             darkest = fminf(darkest, tap);
         }
     } else {
@@ -80,10 +102,10 @@ static float describe_pixel(const float_level *level, int view, int x, int y, fl
             float above = luma[pixel(level, x + 2 * i - 1, y - 1)];
             float beside = luma[pixel(level, x + 2 * i - 1, y)];
             float below = luma[pixel(level, x + 2 * i - 1, y + 1)];
-            sides[i] = mean_up(mean_up(above, below), beside);
+            sides[i] = smoothed(above, beside, below);
             darkest = fminf(fminf(darkest, beside), fminf(above, below));
         }
-        features[0] = clipped_steps(sides[1] - sides[0], source->gain, BM_STEREO_SOBEL_CLIP);
+        features[0] = clipped_steps(sides[1] - sides[0], gain, BM_STEREO_SOBEL_CLIP);
     }
     return darkest;
 }
@@ -94,7 +116,7 @@ static void describe_view(const float_level *level, int view)
     for (int y = 0; y < level->height; y++) {
         for (int x = 0; x < level->width; x++) {
             size_t at = pixel(level, x, y);
-            float luma = level->luma[view][at];
+            float luma = level->blurred[at];
             float *features = level->features[view] + at * (size_t)level->planes;
             bool spoilt = describe_pixel(level, view, x, y, features) == 0 && source->masked;
             level->usable[view][at] = (float)(!spoilt     ? BM_USABLE
@@ -108,14 +130,22 @@ static void describe_view(const float_level *level, int view)
     }
 }
 
-void bm_reference_describe(const float_level *level, const float_level *finer)
+void bm_reference_luma(const float_level *level, const float_level *finer)
+{
+    for (int view = 0; view < 2; view++)
+        for (int y = 0; y < level->height; y++)
+            for (int x = 0; x < level->width; x++)
+                level->luma[view][pixel(level, x, y)] =
+                    finer ? bm_reference_halved_luma(finer, view, x, y)
+                          : aligned_luma(&level->plan->views[view].source, x, y);
+}
+
+void bm_reference_describe(const float_level *level)
 {
     for (int view = 0; view < 2; view++) {
         for (int y = 0; y < level->height; y++)
             for (int x = 0; x < level->width; x++)
-                level->luma[view][pixel(level, x, y)] =
-                    finer ? halved_luma(finer, view, x, y)
-                          : aligned_luma(&level->plan->views[view].source, x, y);
+                level->blurred[pixel(level, x, y)] = blurred_luma(level, view, x, y);
         describe_view(level, view);
     }
 }

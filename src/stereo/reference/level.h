@@ -5,22 +5,43 @@
 
 #include <math.h>
 
-#include "stereo/rules.h"
+#include "stereo/facet_rules.h"
+#include "stereo/sgm_rules.h"
+
+/* As bm_moments, in the same units. */
+typedef struct float_moments {
+    double weight, x, y, d, xx, xy, yy, xd, yd;
+} float_moments;
+
+/* Values are in the map's fixed point, above the least of its range. */
+typedef struct float_cell {
+    double view_activity[2];
+    double value, span, luma, cost, certainty, occluded, activity; /* the cues */
+    double weight, edge[2], pull, trust; /* the ratings; edge[1] is the one below */
+    float_moments moments, forward;      /* the latter is the spreading's scratch */
+    double facet_value, slope_x, slope_y, support;
+} float_cell;
 
 typedef struct float_level {
     const bm_stereo_level *plan;
     const struct float_level *coarser; /* NULL on the top level */
     int width, height, threads;
     int planes; /* of features */
+    bm_tuning tuning;
 
     /* As in bm_stereo_level, but each in memory of its own, and in pixels. */
     float *luma[2], *usable[2], *guide;
+    float *blurred;     /* the luma of the view that is being described */
     float *features[2]; /* `planes` to a pixel */
     float *votes;       /* by probe cell, NaN for none; NULL without a probe */
-    float *matched, *cost, *margin, *state;
+    float *matched, *cost, *margin, *state, *certainty;
     float *checked, *kept; /* NaN where rejected */
-    float *filled, *weighted, *median;
+    float *filled, *weighted, *median, *result, *confidence;
     float *row; /* a value per column, for the left-right check */
+
+    float_cell *cells; /* NULL for the block method and a raw job */
+    int cells_across, cells_down;
+    double noise;
 
     float *scratch; /* per thread */
     size_t scratch_size;
@@ -45,30 +66,45 @@ static inline float around_256(float a, float b)
     return (float)bm_min(difference, 256 - difference);
 }
 
-/* The SAD or SSD of the features of two pixels. */
-static inline float feature_distance(const float_level *level, size_t own, size_t other)
+/* The SAD or SSD of two pixels, each in the view given. */
+static inline float feature_distance(const float_level *level, int own_view, size_t own,
+                                     int other_view, size_t other)
 {
     float sum = 0;
     for (size_t i = 0; i < (size_t)level->planes; i++) {
-        float difference = level->features[0][own * (size_t)level->planes + i] -
-                           level->features[1][other * (size_t)level->planes + i];
+        float difference = level->features[own_view][own * (size_t)level->planes + i] -
+                           level->features[other_view][other * (size_t)level->planes + i];
         sum += level->plan->settings.cost == BM_SSD ? difference * difference : fabsf(difference);
     }
     return sum;
 }
 
+/* What a feature distance costs in SGM. */
+static inline float capped_cost(const float_level *level, float distance)
+{
+    if (level->plan->settings.cost == BM_SSD)
+        distance = floorf(distance / 4 + 0.5F);
+    else if (level->plan->settings.prefilter == BM_SOBEL)
+        distance *= 2;
+    return distance < BM_PIXEL_COST_CAP ? distance : BM_PIXEL_COST_CAP;
+}
+
 /* The sub-pixel step, in pixels, toward the tip of a V. */
 static inline float subpixel_step(const float_level *level, double asymmetry, double slope)
 {
-    slope = fmax(slope, level->plan->finest ? 4 : 12);
+    slope = fmax(slope, level->tuning.least_slope);
     double step =
         fmin(floor(16 * fabs(asymmetry) / slope + 0.5), level->plan->finest ? 24 : 16) / 32;
     double units = 1 << level->plan->matched.fraction_bits;
     return (float)copysign(floor(step * units) / units, asymmetry);
 }
 
-/* `finer` is NULL for the finest level. */
-void bm_reference_describe(const float_level *level, const float_level *finer);
+float bm_reference_halved_luma(const float_level *level, int view, int x, int y);
+/* `finer` is NULL for level 0. */
+void bm_reference_luma(const float_level *level, const float_level *finer);
+void bm_reference_tune(float_level *level);
+void bm_reference_describe(const float_level *level);
+void bm_reference_activity(const float_level *level);
 void bm_reference_probe(const float_level *level);
 size_t bm_reference_sgm_scratch(const bm_stereo_level *plan);
 void bm_reference_sgm(float_level *level);
@@ -78,6 +114,12 @@ void bm_reference_speckle(const float_level *level);
 void bm_reference_fill(const float_level *level);
 void bm_reference_weighted_median(const float_level *level);
 void bm_reference_median(const float_level *level);
+void bm_reference_pool(float_level *level);
+void bm_reference_rate(const float_level *level);
+void bm_reference_spread_rows(const float_level *level);
+void bm_reference_spread_columns(const float_level *level);
+void bm_reference_pull(const float_level *level);
+void bm_reference_upsample(const float_level *level);
 void bm_reference_finish(const float_level *level, float *disparities);
 
 #endif

@@ -1,5 +1,5 @@
-/* PROBE, naively: every cell at every disparity, twice. */
-#include "stereo/reference/level.h"
+/* PROBE, naively: each cell that is worth it at every disparity, twice. */
+#include "stereo/reference/cells.h"
 
 static float cell_cost(const float_level *level, int left, int top, int disparity)
 {
@@ -31,10 +31,17 @@ static float cell_vote(const float_level *level, int left, int top)
                : NAN;
 }
 
+static bool is_worth_probing(const float_level *coarser, int x, int y)
+{
+    const float_cell *cell = cell_at(coarser, x / 2 / BM_CELL, y / 2 / BM_CELL);
+    return 32 * cell->span / map_units(coarser) >= BM_PROBED_SPAN ||
+           BM_WRONG_MATCH * cell->cost > 4.5 * BM_PROBED_MISMATCH * cell->activity;
+}
+
 void bm_reference_probe(const float_level *level)
 {
     float *vote = level->votes;
     for (int y = 0; y < level->height; y += BM_PROBE_CELL_HEIGHT)
         for (int x = 0; x < level->width; x += BM_PROBE_CELL_WIDTH)
-            *vote++ = cell_vote(level, x, y);
+            *vote++ = is_worth_probing(level->coarser, x, y) ? cell_vote(level, x, y) : NAN;
 }

@@ -1,7 +1,7 @@
-/* SGM. The recurrence is the textbook's, in floats that cannot overflow; the tiles, their labels
- * and the rounding of the window costs mirror the definition. */
+/* SGM. The recurrence is the textbook's, in floats that cannot overflow; the tiles, their shears
+ * and labels, and the rounding of the window costs mirror the definition. */
 #include "base/tiles.h"
-#include "stereo/reference/level.h"
+#include "stereo/reference/taps.h"
 
 enum { APRON = BM_SGM_APRON, SPAN = BM_SGM_TILE + 2 * APRON };
 
@@ -9,15 +9,15 @@ enum { APRON = BM_SGM_APRON, SPAN = BM_SGM_TILE + 2 * APRON };
 typedef struct float_tile {
     const float_level *level;
     int left, top, right, bottom; /* right and bottom lie just outside */
-    int count;
-    float *labels;
+    int shear, count;
+    float *labels;         /* disparities, before the lift */
     float *costs, *totals; /* by pixel of the tile and its aprons */
     float *path, *next_path;
 } float_tile;
 
 size_t bm_reference_sgm_scratch(const bm_stereo_level *plan)
 {
-    return (size_t)(plan->matched.range.max - plan->matched.range.min + 1) * (2 * SPAN * SPAN + 3);
+    return (size_t)(bm_range_length(plan->matched.range) + 2 * BM_MAX_LIFT) * (2 * SPAN * SPAN + 3);
 }
 
 static size_t cell(const float_tile *tile, int x, int y)
@@ -25,11 +25,38 @@ static size_t cell(const float_tile *tile, int x, int y)
     return (size_t)((y - tile->top + APRON) * SPAN + x - tile->left + APRON) * (size_t)tile->count;
 }
 
-static float prior_at(const float_level *level, int x, int y)
+static float lift(const float_tile *tile, int y)
 {
-    const float_level *coarser = level->coarser;
-    return floorf(2 * coarser->filled[pixel(coarser, (int)floor(x / 2.0), (int)floor(y / 2.0))] +
-                  0.5F);
+    return (float)floor(tile->shear * (y - tile->top - BM_SGM_TILE / 2.0) / (1 << BM_SHEAR_BITS) +
+                        0.5);
+}
+
+/* As a label. */
+static float prior_at(const float_tile *tile, int x, int y)
+{
+    const float_level *coarser = tile->level->coarser;
+    size_t at = pixel(coarser, (int)floor(x / 2.0), (int)floor(y / 2.0));
+    return floorf(2 * coarser->result[at] + 0.5F) - lift(tile, y);
+}
+
+static int choose_shear(const float_tile *tile)
+{
+    const float_level *coarser = tile->level->coarser;
+    if (!coarser || coarser->plan->settings.window != 3)
+        return 0;
+    float slopes[BM_SHEAR_SAMPLES];
+    float weights[BM_SHEAR_SAMPLES];
+    for (int i = 0; i < BM_SHEAR_SAMPLES; i++) {
+        int x = bm_min(tile->left / 2 + 1, coarser->width - 29) + i % 8 * 4;
+        int y = bm_min(tile->top / 2 - 1, coarser->height - 33) + i / 8 * 8;
+        float rise =
+            coarser->result[pixel(coarser, x, y + 8)] - coarser->result[pixel(coarser, x, y)];
+        slopes[i] = float_clamp(floorf(rise / 8 * (1 << BM_SHEAR_BITS) + 0.5F), -BM_MAX_SHEAR,
+                                BM_MAX_SHEAR);
+        weights[i] = 1;
+    }
+    int median = (int)weighted_median(slopes, weights, BM_SHEAR_SAMPLES);
+    return bm_abs(median) >= BM_LEAST_SHEAR ? median : 0;
 }
 
 static bool has_agreeing_cell(const float_level *level, int x, int y)
@@ -50,24 +77,45 @@ static void want_around(float *wanted, bm_range range, float disparity)
             wanted[d - range.min] = 1;
 }
 
+static void want_priors(const float_tile *tile, float *wanted, bm_range range)
+{
+    static const int first_samples[BM_LABEL_SAMPLE_STEP] = {0, 2, 1, 3};
+    for (int y = tile->top - APRON, row = 0; y < tile->bottom + APRON; y += 2, row++)
+        for (int x = tile->left - APRON + 2 * first_samples[row % BM_LABEL_SAMPLE_STEP];
+             x < tile->right + APRON; x += 2 * BM_LABEL_SAMPLE_STEP)
+            want_around(wanted, range, prior_at(tile, x, y));
+}
+
+static void want_votes(const float_tile *tile, float *wanted, bm_range range)
+{
+    const float_level *level = tile->level;
+    int across = bm_divide_up(level->width, BM_PROBE_CELL_WIDTH);
+    for (int y = tile->top - APRON; y < tile->bottom + APRON; y++) {
+        for (int x = tile->left - APRON; x < tile->right + APRON; x++) {
+            int column = bm_clamp(x, 0, level->width - 1) / BM_PROBE_CELL_WIDTH;
+            int row = bm_clamp(y, 0, level->height - 1) / BM_PROBE_CELL_HEIGHT;
+            int middle = row * BM_PROBE_CELL_HEIGHT + BM_PROBE_CELL_HEIGHT / 2;
+            if (has_agreeing_cell(level, column, row))
+                want_around(wanted, range,
+                            level->votes[row * across + column] - lift(tile, middle));
+        }
+    }
+}
+
 static void choose_labels(float_tile *tile)
 {
     const float_level *level = tile->level;
     bm_range range = level->plan->matched.range;
+    tile->shear = choose_shear(tile);
+    if (tile->shear)
+        range = (bm_range){range.min - BM_MAX_LIFT, range.max + BM_MAX_LIFT};
     float *wanted = tile->path;
     for (int d = range.min; d <= range.max; d++)
         wanted[d - range.min] = level->coarser ? 0 : 1;
-    for (int y = tile->top - APRON; level->coarser && y < tile->bottom + APRON; y++) {
-        for (int x = tile->left - APRON; x < tile->right + APRON; x++) {
-            want_around(wanted, range, prior_at(level, x, y));
-            int column = bm_clamp(x, 0, level->width - 1) / BM_PROBE_CELL_WIDTH;
-            int row = bm_clamp(y, 0, level->height - 1) / BM_PROBE_CELL_HEIGHT;
-            if (level->votes && has_agreeing_cell(level, column, row))
-                want_around(
-                    wanted, range,
-                    level->votes[row * bm_divide_up(level->width, BM_PROBE_CELL_WIDTH) + column]);
-        }
-    }
+    if (level->coarser)
+        want_priors(tile, wanted, range);
+    if (level->votes)
+        want_votes(tile, wanted, range);
     for (int d = range.min; d <= range.max; d++)
         if (wanted[d - range.min] != 0)
             tile->labels[tile->count++] = (float)d;
@@ -82,16 +130,12 @@ static float pixel_cost(const float_level *level, int x, int y, int disparity)
     size_t other = pixel(level, other_x, y);
     if (level->usable[0][own] != BM_USABLE || level->usable[1][other] != BM_USABLE)
         return BM_NEUTRAL_COST;
-    float cost = feature_distance(level, own, other);
-    if (level->plan->settings.cost == BM_SSD)
-        cost = floorf(cost / 4 + 0.5F);
-    else if (level->plan->settings.prefilter == BM_SOBEL)
-        cost *= 2;
-    return cost < BM_PIXEL_COST_CAP ? cost : BM_PIXEL_COST_CAP;
+    return capped_cost(level, feature_distance(level, 0, own, 1, other));
 }
 
-static float window_cost(const float_level *level, int x, int y, int disparity)
+static float window_cost(const float_tile *tile, int x, int y, float label)
 {
+    const float_level *level = tile->level;
     int window = level->plan->settings.window;
     double column_scale = floor(3 * 8192.0 / window + 0.5) / 8192;
     double row_scale = floor(3 * 16384.0 / window + 0.5) / 65536;
@@ -99,12 +143,12 @@ static float window_cost(const float_level *level, int x, int y, int disparity)
     for (int i = -window / 2; i <= window / 2; i++) {
         float column = 0;
         for (int j = -window / 2; j <= window / 2; j++)
-            column += pixel_cost(level, x + i, y + j, disparity);
+            column += pixel_cost(level, x + i, y + j, (int)(label + lift(tile, y + j)));
         columns += (int)(column * column_scale + 0.5);
     }
     float cost = (float)(int)(columns * row_scale);
-    if (level->coarser && around_256((float)disparity, prior_at(level, x, y)) > BM_PRIOR_TOLERANCE)
-        cost += (float)level->plan->prior_penalty;
+    if (level->coarser && around_256(label, prior_at(tile, x, y)) > BM_PRIOR_TOLERANCE)
+        cost += (float)level->tuning.prior_penalty;
     return cost;
 }
 
@@ -117,7 +161,7 @@ static void compute_costs(const float_tile *tile)
             for (int k = 0; on_a_path && k < tile->count; k++)
                 tile->totals[cell(tile, x, y) + (size_t)k] =
                     tile->costs[cell(tile, x, y) + (size_t)k] =
-                        window_cost(tile->level, x, y, (int)tile->labels[k]);
+                        window_cost(tile, x, y, tile->labels[k]);
         }
     }
 }
@@ -151,19 +195,19 @@ static void step(float_tile *tile, int x, int y, float p1, float p2)
 static void walk(float_tile *tile, int x, int y, int dx, int dy)
 {
     const float_level *level = tile->level;
-    const bm_stereo_settings *settings = &level->plan->settings;
+    const bm_tuning *tuning = &level->tuning;
     for (int k = 0; k < tile->count; k++)
         tile->path[k] =
             level->coarser
                 ? BM_START_SLOPE *
-                      lesser(around_256(tile->labels[k], prior_at(level, x, y)), BM_START_REACH)
+                      lesser(around_256(tile->labels[k], prior_at(tile, x, y)), BM_START_REACH)
                 : 0;
     float last_guide = level->guide[pixel(level, x, y)];
     int steps = APRON + (dx ? tile->right - tile->left : tile->bottom - tile->top);
     for (int i = 0; i < steps; i++, x += dx, y += dy) {
         float guide = level->guide[pixel(level, x, y)];
-        float p2 = (float)settings->p2 - BM_P2_RELIEF * around_256(guide, last_guide);
-        step(tile, x, y, (float)settings->p1[dy != 0], fmaxf(p2, (float)settings->least_p2));
+        float p2 = (float)tuning->p2 - BM_P2_RELIEF * around_256(guide, last_guide);
+        step(tile, x, y, (float)tuning->p1[dy != 0], fmaxf(p2, (float)tuning->least_p2));
         last_guide = guide;
     }
 }
@@ -183,12 +227,17 @@ static void pick_winner(const float_tile *tile, int x, int y)
             second = lesser(second, totals[k]);
 
     size_t at = pixel(level, x, y);
-    level->matched[at] = tile->labels[best];
+    float least = (float)level->plan->matched.range.min;
+    float most = (float)level->plan->matched.range.max;
+    float lifted = tile->labels[best] + lift(tile, y);
+    float disparity = float_clamp(lifted, least, most);
+    bool in_range = disparity == lifted;
     if (!level->plan->settings.raw && has_neighbour(tile, best, -1) && has_neighbour(tile, best, 1))
-        level->matched[at] += subpixel_step(level, costs[best - 1] - costs[best + 1],
-                                            fmaxf(costs[best - 1], costs[best + 1]) - costs[best]);
+        disparity += subpixel_step(level, costs[best - 1] - costs[best + 1],
+                                   fmaxf(costs[best - 1], costs[best + 1]) - costs[best]);
+    level->matched[at] = float_clamp(disparity, least, most);
     level->cost[at] = costs[best];
-    bool clear = second - total >= floorf(second / (1 << BM_SGM_UNIQUENESS_SHIFT));
+    bool clear = in_range && second - total >= floorf(second / (1 << BM_SGM_UNIQUENESS_SHIFT));
     level->margin[at] = clear ? second - total : 0;
 }
 

@@ -10,11 +10,12 @@ static float unless_speckle(const float_level *level, int x, int y)
         for (int i = -BM_SUPPORT_RADIUS; i <= BM_SUPPORT_RADIUS; i++)
             support += fabsf(level->checked[pixel(level, x + i * spacing, y + j * spacing)] -
                              level->checked[at]) <= 1.5F;
-    if (support >= BM_LEAST_SUPPORT)
-        return level->checked[at];
-    if (level->state[at] == BMATCH_PIXEL_MATCHED)
+    if (support < BM_LEAST_SUPPORT && level->state[at] == BMATCH_PIXEL_MATCHED)
         level->state[at] = BMATCH_PIXEL_SPECKLE;
-    return NAN;
+    float certainty = 1 + fminf(level->margin[at], BM_SURE_MARGIN) +
+                      (float)(BM_SUPPORT_WORTH * (support - BM_LEAST_SUPPORT));
+    level->certainty[at] = level->state[at] == BMATCH_PIXEL_MATCHED ? certainty : 0;
+    return support >= BM_LEAST_SUPPORT ? level->checked[at] : NAN;
 }
 
 void bm_reference_speckle(const float_level *level)
