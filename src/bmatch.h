@@ -122,7 +122,7 @@ typedef enum bmatch_pixel_state {
     BMATCH_PIXEL_MATCHED = 0,
     BMATCH_PIXEL_OCCLUDED = 1,    /* a better match takes the same pixel of the other view */
     BMATCH_PIXEL_OUT_OF_VIEW = 2, /* its match lies outside the other view or its mask */
-    BMATCH_PIXEL_AMBIGUOUS = 3,   /* nothing to match, a close rival, or far off its surface */
+    BMATCH_PIXEL_AMBIGUOUS = 3,   /* nothing to match, a close rival, or weak and contradicted */
     BMATCH_PIXEL_SPECKLE = 4,     /* too few neighbours agree */
     BMATCH_PIXEL_MASKED = 5       /* 0 in its own mask: always unknown */
 } bmatch_pixel_state;

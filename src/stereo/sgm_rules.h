@@ -26,8 +26,7 @@ enum { BM_WHOLE_FACTOR = 64 };
 typedef struct bm_tuning {
     int gain_factor; /* for the features, in 1/64; the guide keeps the view's gain */
     int blur;        /* how far the luma moves toward its blur, in 1/64 */
-    int p1[2], p2;
-    int least_p2; /* across the strongest edge */
+    int p1[2], p2;   /* across an edge, P2 falls no further than p1[0] */
     int prior_penalty;
     int least_slope; /* of the sub-pixel step */
 } bm_tuning;
@@ -52,12 +51,10 @@ BM_SHARED bm_tuning bm_tuning_of(const bm_stereo_level *level)
                         0,
                         {settings->p1[0], settings->p1[1]},
                         settings->p2,
-                        settings->p1[0],
                         level->prior_penalty,
                         level->finest ? BM_FINEST_LEAST_SLOPE : BM_COARSE_LEAST_SLOPE};
     if (!level->finest) {
-        tuning.least_p2 = tuning.p1[0] =
-            bm_adapted_penalty(settings->p1[0], BM_COARSE_ROW_P1, BM_MAX_P1);
+        tuning.p1[0] = bm_adapted_penalty(settings->p1[0], BM_COARSE_ROW_P1, BM_MAX_P1);
         tuning.p1[1] = bm_adapted_penalty(settings->p1[1], BM_COARSE_COLUMN_P1, BM_MAX_P1);
     }
     if (!bm_adapts(level))
@@ -73,7 +70,6 @@ BM_SHARED bm_tuning bm_tuning_of(const bm_stereo_level *level)
         settings->p1[1], bm_between(BM_CLEAN_COLUMN_P1, BM_NOISY_COLUMN_P1, noisiness), BM_MAX_P1);
     tuning.p2 = bm_adapted_penalty(settings->p2, bm_between(BM_CLEAN_P2, BM_NOISY_P2, noisiness),
                                    BM_MAX_P2);
-    tuning.least_p2 = tuning.p1[0];
     tuning.prior_penalty =
         bm_min(level->prior_penalty + bm_round_shift(BM_NOISY_PRIOR_PENALTY * noisiness, 12),
                BM_MAX_PRIOR_PENALTY);

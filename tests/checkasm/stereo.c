@@ -104,7 +104,7 @@ static void check_setup_stage(bm_survey *survey, int stage)
         ADD_MEMBER(&trial, &survey->fit, alignment, 1);
         break;
     case BM_SETUP_PROBE:
-    case BM_SETUP_NEAR: add_output(&trial, survey->probe.votes[0]); break;
+    case BM_SETUP_NEAR: add_output(&trial, survey->probe.votes); break;
     case BM_SETUP_TALLY:
         ADD_MEMBER(&trial, survey->bins, pairs, bm_range_length(survey->probe.searched));
         ADD_MEMBER(&trial, survey->bins, witnesses, bm_range_length(survey->probe.searched));

@@ -141,3 +141,9 @@ def files_in(folder):
 def mutate(target, seed):
     """Runs a fuzz target on every beginning of the seed, and on seeded mutations of it."""
     run(program=BUILD_DIR / "tests/fuzz" / target, input=seed)
+
+
+def match(left, right, *options):
+    """The map and the JSON record."""
+    (record,) = records(save("l.png", left), save("r.png", right), "-o", "d.pfm", *options)
+    return read_pfm("d.pfm"), record

@@ -8,10 +8,10 @@ from helpers import (
     EMULATED,
     SOURCE_DIR,
     load,
+    match,
     noise,
     noise_pair,
     only_if,
-    read_pfm,
     real_data,
     records,
     run,
@@ -21,12 +21,6 @@ from PIL import Image
 
 METHODS = ("sgm", "block")
 MATCHED, OCCLUDED, OUT_OF_VIEW, MASKED = 0, 1, 2, 5
-
-
-def match(left, right, *options):
-    """The map and the JSON record."""
-    (record,) = records(save("l.png", left), save("r.png", right), "-o", "d.pfm", *options)
-    return read_pfm("d.pfm"), record
 
 
 def share_near(values, truth, tolerance=0.5):

@@ -2,17 +2,11 @@
 
 import numpy as np
 import pytest
-from helpers import noise_pair, read_pfm, real_data, records, save
+from helpers import match, noise_pair, real_data, records
 from photographs import photographed, texture
 from PIL import Image
 
 METHODS = ("sgm", "block")
-
-
-def match(left, right, *options):
-    """The map and the JSON record."""
-    (record,) = records(save("l.png", left), save("r.png", right), "-o", "d.pfm", *options)
-    return read_pfm("d.pfm"), record
 
 
 def share_near(values, truth):

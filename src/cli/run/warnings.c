@@ -42,9 +42,8 @@ static const char *likely_causes(const camera_figures *rig, bool calibrated)
 {
     if (rig->rectifies)
         return "check whether R is transposed (as MATLAB exports it), K is of binned images but "
-               "the "
-               "size is the full sensor's, the images are rectified already, they were resized and "
-               "the calibration has no size, or a camera has moved";
+               "the size is the full sensor's, the images are rectified already, they were resized "
+               "and the calibration has no size, or a camera has moved";
     return calibrated ? "the calibration is for rectified images: give those, or for raw ones a "
                         "calibration with the lenses' distortion, R and T"
                       : "--focal and --baseline are for rectified images: give those, or for raw "

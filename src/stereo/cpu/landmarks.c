@@ -8,7 +8,6 @@ enum {
     LEAST_TEXTURE = 48, /* a patch's summed distance from the flat feature */
     FLAT_FEATURE = 4 * BM_STEREO_TEXTURE_CLIP,
     MAX_MOVES = 3,
-    HALF_A_ROW = 1 << BM_OFFSET_BITS >> 1,
     /* The ratio test is mild, as the correlation and the row fit reject more. */
     RATIO_PERCENT = 90
 };
@@ -85,7 +84,7 @@ void bm_setup_landmarks(bm_survey *survey, int tile, void *scratch)
     int reach = bm_max(features[0].width / 2, 128 >> search->level);
     bm_range xs = {bm_max(x - reach, 0), bm_min(x + reach, last_x)};
     const bm_luma_source lowered = {.image = features[1], .alignment = search->expected};
-    int middle = y + ((bm_row_offset(&lowered, x, y) + HALF_A_ROW) >> BM_OFFSET_BITS);
+    int middle = y + bm_round_shift(bm_row_offset(&lowered, x, y), BM_OFFSET_BITS);
     bm_range ys = {bm_max(middle - search->rows, 0), bm_min(middle + search->rows, last_y)};
     if (middle < 0 || middle > last_y) {
         landmark->outcome = BM_LANDMARK_FLAT; /* the second view does not show it */

@@ -26,8 +26,8 @@ static_assert(COLUMN == 8 && BM_NEAR_GROUP % PLACES == 0, "a group is whole vect
 
 typedef struct strip {
     int width;
-    uint8_t
-        *columns[2];    /* by view; the second has a group of columns to its left that match none */
+    /* By view. The second has a group of columns to its left that match none. */
+    uint8_t *columns[2];
     uint32_t *textures; /* of the first view's columns, in every other word */
     int16_t *priors[2]; /* by coarse cell: the nearest supported vote to the left, and the right */
 } strip;
@@ -201,7 +201,7 @@ PRIMITIVE int vote_of(const bm_survey *survey, const strip *strip, int x, int co
 void BM_PER_ISA(bm_setup_near)(bm_survey *survey, int tile, void *scratch)
 {
     const bmatch_plane *features = &survey->views[0].features;
-    const bmatch_plane *plane = &survey->probe.votes[0];
+    const bmatch_plane *plane = &survey->probe.votes;
     int16_t *votes = BM_ROW(int16_t, plane, tile);
     for (int i = 0; i < plane->width; i++)
         votes[i] = BM_NO_VOTE;

@@ -118,12 +118,11 @@ static void probe_row_in_view(const bmatch_plane features[2], bm_range range,
     }
 }
 
-/* The tiles take the phases in turn, row after row. */
-void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int tile, void *scratch)
+/* A tile is a row of cells, and the rows take the phases in turn. */
+void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int row, void *scratch)
 {
     const bm_range_probe *probe = &survey->probe;
-    const int phase = tile % probe->phases;
-    const bmatch_plane features[2] = {survey->views[0].features, survey->views[1 + phase].features};
-    probe_row_in_view(features, probe->searched, &probe->votes[phase], tile / probe->phases,
-                      scratch);
+    const bmatch_plane features[2] = {survey->views[0].features,
+                                      survey->views[1 + row % probe->phases].features};
+    probe_row_in_view(features, probe->searched, &probe->votes, row, scratch);
 }

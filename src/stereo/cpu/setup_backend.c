@@ -43,18 +43,10 @@ static int count_tiles(const bm_survey *survey, int stage)
     case BM_SETUP_LAPLACIAN: return survey->view_count;
     case BM_SETUP_LANDMARKS: return survey->landmark_count;
     case BM_SETUP_PROBE:
-    case BM_SETUP_NEAR: return survey->probe.votes[0].height;
+    case BM_SETUP_NEAR: return survey->probe.votes.height;
     case BM_SETUP_CONFIRM: return bm_range_length(survey->probe.searched);
     default: return 1;
     }
-}
-
-/* The probe has a tile for each row of cells in each phase, of which a row needs only its own. */
-static void probe_own_phase(bm_survey *survey, int row, void *scratch)
-{
-    const int phases = survey->probe.phases;
-    bm_survey_kernels(survey)->setup_stages[BM_SETUP_PROBE](survey, row * phases + row % phases,
-                                                            scratch);
 }
 
 static void run_neighbours(void *argument, int run, int worker)
@@ -74,7 +66,6 @@ static void run_stage(bm_survey *survey, int stage)
                          count_tiles(survey, stage), 1};
     switch (stage) {
     case BM_SETUP_LANDMARKS: tiled.per_run = LANDMARKS_PER_RUN; break;
-    case BM_SETUP_PROBE: tiled.kernel = probe_own_phase; break;
     case BM_SETUP_CONFIRM: tiled.per_run = BINS_PER_RUN; break;
     default: break;
     }

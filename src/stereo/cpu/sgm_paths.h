@@ -45,7 +45,7 @@ PRIMITIVE vec adaptive_p2(const bm_tuning *tuning, vec guide, vec previous_guide
 {
     vec edge = min_u8(abs_s8(sub_8(guide, previous_guide)), splat_8(255 / BM_P2_RELIEF));
     vec relief = mul_16(edge, splat_16(BM_P2_RELIEF));
-    return max_u8(subs_u8(splat_8(tuning->p2), relief), splat_8(tuning->least_p2));
+    return max_u8(subs_u8(splat_8(tuning->p2), relief), splat_8(tuning->p1[0]));
 }
 
 /* Vectors of a line that share a loop over the labels; more would not stay in registers. */

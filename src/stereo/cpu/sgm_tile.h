@@ -12,9 +12,8 @@ enum {
     BM_SWEEP_LINES = BM_SGM_TILE + 2 * BM_SGM_APRON,
     BM_STAGED_LINES = 80, /* with the window's two more, in whole transposed blocks */
     BM_STAGED_PLANES = 5, /* the features, then `usable` */
-    BM_LABEL_MARGIN =
-        BM_MAX_LIFT +
-        4, /* a prior may lie one outside the range, and a mark's neighbours are read */
+    /* A prior may lie one outside the range, and a mark's neighbours are read. */
+    BM_LABEL_MARGIN = BM_MAX_LIFT + 4,
     BM_PRIOR_STRIDE = 3 * BM_LINE,
     BM_WINDOW_LANES = 2 * BM_LINE /* a large window's costs cover both aprons */
 };
@@ -33,9 +32,9 @@ typedef struct bm_tile {
     bm_tuning tuning;
 
     int shear;
-    bm_view_planes
-        other;        /* the second view; with a shear, a copy with each row moved by its lift */
-    uint8_t *sheared; /* that copy's memory */
+    /* The second view; with a shear, a copy in `sheared` with each row moved by its lift. */
+    bm_view_planes other;
+    uint8_t *sheared;
 
     /* The labels, above the least disparity and ascending; and where each run of consecutive
      * ones ends. */

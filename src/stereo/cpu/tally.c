@@ -10,7 +10,7 @@ void bm_setup_tally(bm_survey *survey, int tile, void *scratch)
     (void)tile;
     (void)scratch;
     const bm_range searched = survey->probe.searched;
-    const bmatch_plane *votes = &survey->probe.votes[0];
+    const bmatch_plane *votes = &survey->probe.votes;
     memset(survey->bins, 0, (size_t)bm_range_length(searched) * sizeof *survey->bins);
     for (int y = 0; y < votes->height; y++) {
         const int16_t *row = BM_ROW(int16_t, votes, y);

@@ -60,7 +60,7 @@ BM_DEVICE int start_cost(const sgm_tile &tile, const bm_stereo_level &level, int
 
 BM_DEVICE int adaptive_p2(const bm_tuning &tuning, int guide, int last_guide)
 {
-    return bm_max(tuning.p2 - BM_P2_RELIEF * bm_abs((int8_t)(guide - last_guide)), tuning.least_p2);
+    return bm_max(tuning.p2 - BM_P2_RELIEF * bm_abs((int8_t)(guide - last_guide)), tuning.p1[0]);
 }
 
 /* Pair i holds labels i and i + 4 of a lane's group, so that its neighbours are whole pairs. */

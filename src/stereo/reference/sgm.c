@@ -207,7 +207,7 @@ static void walk(float_tile *tile, int x, int y, int dx, int dy)
     for (int i = 0; i < steps; i++, x += dx, y += dy) {
         float guide = level->guide[pixel(level, x, y)];
         float p2 = (float)tuning->p2 - BM_P2_RELIEF * around_256(guide, last_guide);
-        step(tile, x, y, (float)tuning->p1[dy != 0], fmaxf(p2, (float)tuning->least_p2));
+        step(tile, x, y, (float)tuning->p1[dy != 0], fmaxf(p2, (float)tuning->p1[0]));
         last_guide = guide;
     }
 }

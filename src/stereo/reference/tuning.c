@@ -20,11 +20,10 @@ void bm_reference_tune(float_level *level)
         (bm_tuning){.gain_factor = BM_WHOLE_FACTOR,
                     .p1 = {settings->p1[0], settings->p1[1]},
                     .p2 = settings->p2,
-                    .least_p2 = settings->p1[0],
                     .prior_penalty = plan->prior_penalty,
                     .least_slope = plan->finest ? BM_FINEST_LEAST_SLOPE : BM_COARSE_LEAST_SLOPE};
     if (!plan->finest) {
-        tuning->least_p2 = tuning->p1[0] = penalty(settings->p1[0], BM_COARSE_ROW_P1, BM_MAX_P1);
+        tuning->p1[0] = penalty(settings->p1[0], BM_COARSE_ROW_P1, BM_MAX_P1);
         tuning->p1[1] = penalty(settings->p1[1], BM_COARSE_COLUMN_P1, BM_MAX_P1);
     }
     if (!plan->finest || !level->coarser)
@@ -39,7 +38,6 @@ void bm_reference_tune(float_level *level)
     tuning->p1[1] = penalty(settings->p1[1],
                             between(BM_CLEAN_COLUMN_P1, BM_NOISY_COLUMN_P1, noisiness), BM_MAX_P1);
     tuning->p2 = penalty(settings->p2, between(BM_CLEAN_P2, BM_NOISY_P2, noisiness), BM_MAX_P2);
-    tuning->least_p2 = tuning->p1[0];
     tuning->prior_penalty =
         (int)fmin(plan->prior_penalty + rounded(BM_NOISY_PRIOR_PENALTY * noisiness / 16),
                   BM_MAX_PRIOR_PENALTY);

@@ -35,9 +35,8 @@ typedef struct bm_landmark {
     double x, y;          /* in the first view */
     double disparity, dy; /* it lies at (x - disparity, y + dy) in the second */
     double dy_variance;
-    bool fits_rows; /* an inlier of the row fit */
-    bm_vector
-        rough; /* unless flat: the move to the best place on the searched level, however poor */
+    bool fits_rows;  /* an inlier of the row fit */
+    bm_vector rough; /* unless flat: the move to the best place that was tried, however poor */
 } bm_landmark;
 
 /* A grid of landmarks on one level. */
@@ -66,9 +65,9 @@ typedef struct bm_range_probe {
     int scale; /* pixels of the image in one of the probed planes */
     /* In the latter: */
     bm_range searched;
-    bm_range rivals;       /* the disparities that a witness must beat */
-    bm_range settled;      /* those that need no witness; min > max for none */
-    bmatch_plane votes[2]; /* by phase; both are one plane */
+    bm_range rivals;  /* the disparities that a witness must beat */
+    bm_range settled; /* those that need no witness; min > max for none */
+    bmatch_plane votes;
 } bm_range_probe;
 
 /* What the near probe knows of the scene, in its own pixels. */

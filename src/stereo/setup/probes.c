@@ -40,8 +40,8 @@ static bm_luma_source halved(bm_survey *survey, bm_layout *layout, int view, int
 static void take_votes(bm_survey *survey, bm_layout *layout, int level)
 {
     survey->probe.scale = 1 << level;
-    survey->probe.votes[0] = survey->probe.votes[1] = bm_take_votes(
-        layout, bm_at_level(survey->width, level), bm_at_level(survey->height, level), 0);
+    survey->probe.votes = bm_take_votes(layout, bm_at_level(survey->width, level),
+                                        bm_at_level(survey->height, level), 0);
 }
 
 static void weigh_votes(bm_survey *survey)
@@ -83,7 +83,7 @@ bool bm_run_near_probe(bm_survey *survey, bm_range ordinary, int nearest)
     ordinary = (bm_range){ordinary.min >> level, ordinary.max >> level};
     if (1 << level >= probe->scale || last <= ordinary.max)
         return false;
-    survey->near = (bm_near_search){ordinary, probe->votes[0], probe->scale >> level};
+    survey->near = (bm_near_search){ordinary, probe->votes, probe->scale >> level};
 
     /* The coarse votes come first in the workspace, and stay. */
     bm_layout layout = {(uintptr_t)survey->workspace, 0};
