@@ -17,23 +17,33 @@ PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t 
     weights[CENTRE] = add_16(splat_16(BM_FULL_TAP_WEIGHT), shr_u16(margin, BM_OWN_WEIGHT_SHIFT));
 }
 
-/* The least tap that has at most half the weight above it. */
+/* The least tap that has at most half the weight above it. Of two equal taps the earlier counts as
+ * above, which leaves the median as it is and lets one comparison serve both. */
 PRIMITIVE vec weighted_median(const vec taps[TAPS], const vec weights[TAPS])
 {
     vec total = zeros();
+    vec earlier_below[TAPS];
     BM_UNROLL
-    for (int i = 0; i < TAPS; i++)
+    for (int i = 0; i < TAPS; i++) {
         total = add_16(total, weights[i]);
+        earlier_below[i] = zeros();
+    }
     vec half = shr_u16(total, 1);
+    vec earlier = zeros();
     vec median = splat_16(BM_REJECTED);
     BM_UNROLL
     for (int i = 0; i < TAPS; i++) {
-        vec above = zeros();
+        vec above = sub_16(earlier, earlier_below[i]);
         BM_UNROLL
-        for (int j = 0; j < TAPS; j++)
-            if (j != i)
-                above = add_where_16(less_s16(taps[i], taps[j]), above, weights[j]);
+        for (int j = 0; j < TAPS; j++) {
+            if (j <= i)
+                continue;
+            mask_16 rises = less_s16(taps[i], taps[j]);
+            above = add_where_16(rises, above, weights[j]);
+            earlier_below[j] = add_where_16(rises, earlier_below[j], weights[i]);
+        }
         median = select_16(less_s16(half, above), median, min_s16(median, taps[i]));
+        earlier = add_16(earlier, weights[i]);
     }
     return median;
 }
