@@ -144,7 +144,7 @@ def test_a_ceiling_is_not_taken_for_a_swap():
 
 @pytest.mark.parametrize("options", [(), ("--range", "0:31")])
 def test_a_dark_pair_is_not_unrelated(options):
-    left, right = (view / 32 + 3 for view in rows_at([12] * 240))
+    left, right = (view / 40 + 3 for view in rows_at([12] * 240))
     assert match(*photographed((left, right), 1.5), *options)[1]["warning_codes"] == []
     assert match(*photographed((left, right[::-1]), 1.5))[1]["warning_codes"] == ["unrelated"]
 
