@@ -201,7 +201,6 @@ BM_SHARED bm_pixel bm_pull_pixel(bm_pixel pixel, int winner, int facet, int cell
     pixel.value += bm_round_shift(gap * bm_clamp(odds, 0, BM_PULL_RAMP - 1), 10);
 
     int trust = cell_trust + bm_odds_term(BM_TRUST_CERTAINTY, certainty) +
-
                 bm_odds_term(BM_TRUST_MOVED, bm_distance_cue(pixel.value - winner, fraction_bits));
     bool seen = pixel.state != BMATCH_PIXEL_OUT_OF_VIEW && pixel.state != BMATCH_PIXEL_MASKED;
     if ((pixel.state == BMATCH_PIXEL_MATCHED && trust < 0) ||

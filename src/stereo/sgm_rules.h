@@ -136,6 +136,11 @@ BM_SHARED bool bm_may_shear(const bm_stereo_level *level)
     return level->coarser.values.data && level->settings.window == 3;
 }
 
+BM_SHARED int bm_most_labels(const bm_stereo_level *level)
+{
+    return bm_range_length(level->matched.range) + (bm_may_shear(level) ? 2 * BM_MAX_LIFT : 0);
+}
+
 /* One of a grid of 8x4 slopes of the coarser map, each over 8 of its rows, under the tile whose
  * corner is (x, y). At the right and the bottom the grid moves back into the map. */
 BM_SHARED int bm_shear_sample(const bm_stereo_level *level, int x, int y, int sample)

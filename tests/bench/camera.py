@@ -3,13 +3,23 @@
 import cv2
 import numpy as np
 from library import Image
-from robustness import as_bytes
+from robustness import as_bytes, through_jpeg
 from session import Size
 
 Views = tuple[Image, Image]
 
 GRAINS = 0.8, 2.0, 5.0  # the blurs of a surface's layers, in pixels
 MEAN, CONTRAST = 128, 40
+
+
+def noisy(views: Views, sigma: float, chance: np.random.Generator) -> Views:
+    """Bytes, with fresh Gaussian noise in each view."""
+    left, right = (as_bytes(chance.normal(view, sigma)) for view in views)
+    return left, right
+
+
+def compressed(views: Views) -> Views:
+    return through_jpeg(views[0], 0), through_jpeg(views[1], 1)
 
 
 class Camera:
@@ -30,9 +40,7 @@ class Camera:
         return luma[:, :-disparity].copy(), luma[:, disparity:].copy()
 
     def shoot(self, views: Views, sigma: float) -> Views:
-        """Bytes, with fresh Gaussian noise in each view."""
-        left, right = (as_bytes(self.chance.normal(view, sigma)) for view in views)
-        return left, right
+        return noisy(views, sigma, self.chance)
 
     def between(self, least: int, most: int) -> int:
         return int(self.chance.integers(least, most, endpoint=True))

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from camera import Views, compressed, noisy
 from library import Image
 from scenes import Pair
-
-Views = tuple[Image, Image]
 
 
 @dataclass
@@ -21,20 +20,6 @@ class Example:
     tolerance: Image  # an error beyond it is a bad pixel
     detail: str = "fine"
     second_take: Views | None = None  # if given, the error is the change between the takes
-
-
-def noisy(views: Views, sigma: float, random: np.random.Generator) -> Views:
-    left, right = (
-        np.clip(np.rint(view + random.normal(0, sigma, view.shape)), 0, 255).astype(np.uint8)
-        for view in views
-    )
-    return left, right
-
-
-def compressed(views: Views) -> Views:
-    files = (cv2.imencode(".jpg", view, [cv2.IMWRITE_JPEG_QUALITY, 75])[1] for view in views)
-    left, right = (np.asarray(cv2.imdecode(file, cv2.IMREAD_GRAYSCALE)) for file in files)
-    return left, right
 
 
 def smooth_noise(shape: tuple[int, int], scale: float, random: np.random.Generator) -> Image:

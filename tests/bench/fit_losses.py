@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from camera import Views
 from fit_constants import ARRAY, read_constants
-from fit_examples import Example, Views
+from fit_examples import Example
 from library import PLANES, Image, Library, Stereo, plane_of
 
 CONFIDENCE = 2  # from bmatch.h

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 import scenes
 from accuracy import bad_percent
-from camera import Camera, Views
+from camera import Camera, Views, compressed
 from library import MATCHED, Image, Library, Stereo
 from report import Report, Target
-from robustness import through_jpeg
 from scenes import Pair
 from session import RELEASE, Session, Size
 
@@ -53,10 +52,6 @@ def pairs_of(session: Session, data_set: str) -> list[Pair]:
 
 def percent(shares: object) -> float:
     return 100 * float(np.mean(np.asarray(shares)))
-
-
-def compressed(views: Views) -> Views:
-    return through_jpeg(views[0], 0), through_jpeg(views[1], 1)
 
 
 def degraded_rows(session: Session, camera: Camera, match: Matcher) -> Rows:

@@ -211,10 +211,11 @@ static void scramble_ratings(const bm_stereo_level *level, uint64_t *state)
     for (int rating = BM_RATING_WEIGHT; rating <= BM_RATING_COLUMN_EDGE; rating++) {
         const enum spread spread = any_spread(state);
         const int least = rating == BM_RATING_WEIGHT ? -BM_MAX_RATING : 0;
-        for (int y = 0; y < bm_cells_down(level); y++)
+        for (int y = 0; y < bm_cells_down(level); y++) {
+            int16_t *row = BM_RATING_ROW(&level->cells, y, rating);
             for (int x = 0; x < bm_cells_across(level); x++)
-                BM_RATING_ROW(&level->cells, y, rating)
-        [x] = (int16_t)scrambled(spread, least, BM_MAX_RATING, state);
+                row[x] = (int16_t)scrambled(spread, least, BM_MAX_RATING, state);
+        }
     }
 }
 

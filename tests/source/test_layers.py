@@ -89,8 +89,7 @@ def test_the_float_path_takes_only_constants_and_types(job):
     taken = {found for _, found in included_by(f"{job}/reference") if room_of(found) == job}
     split_rules = {f"stereo/{part}_rules.h" for part in ("sgm", "cell", "facet")}
     assert taken <= {f"{job}/job.h", f"{job}/rules.h", *split_rules}
-    rules = set(re.findall(r"\b(bm_\w+)\(", "".join(FILES[name] for name in split_rules)))
-    rules -= set(re.findall(r"\b(bm_\w+)\(", FILES["base/arithmetic.h"] + FILES["stereo/rules.h"]))
+    rules = re.findall(r"\nBM_SHARED.*?(bm_\w+)\(", "".join(FILES[name] for name in split_rules))
     code = "".join(text for name, text in FILES.items() if room_of(name) == f"{job}/reference")
     assert "bm_rate_cell" in rules and [rule for rule in rules if f"{rule}(" in code] == []
 

@@ -64,11 +64,6 @@ typedef struct bm_tile {
     uint8_t *pixel_costs, *column_sums, *transposed_sums, *window_costs;
 } bm_tile;
 
-static inline int bm_most_labels(const bm_stereo_level *level)
-{
-    return bm_range_length(level->matched.range) + (bm_may_shear(level) ? 2 * BM_MAX_LIFT : 0);
-}
-
 /* Bytes of a row of the sheared view, for labels that lie up to `span` apart: all that the sweeps
  * read, in an odd number of cache lines. */
 static inline int bm_sheared_stride(int span)

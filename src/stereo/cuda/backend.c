@@ -171,7 +171,7 @@ static bm_launch launch_of(const bm_stereo_level *level, int stage)
 /* The dynamic shared memory holds the labels, with a group's room on either side. */
 static void launch_sgm(const engine *cuda, const bm_stereo_level *level)
 {
-    int label_bytes = (bm_most_labels(level) + 2 * BM_LABEL_GROUP) * (int)sizeof(int16_t);
+    int label_bytes = (bm_padded_labels(level) + 2 * BM_LABEL_GROUP) * (int)sizeof(int16_t);
     bm_launch launch = {
         "stereo_sgm", "stereo_sgm", {sgm_blocks(cuda, level)}, {BM_SGM_THREADS}, label_bytes};
     uint32_t *tiles_taken = &cuda->counters->tiles_taken[level - cuda->job->levels];

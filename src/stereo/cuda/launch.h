@@ -48,16 +48,15 @@ BM_SHARED int bm_sgm_bytes_per_label(int window)
     return BM_SGM_SPAN * BM_SGM_SPAN + bm_max(paths, BM_SGM_SPAN * (BM_SGM_SPAN + window - 1));
 }
 
-BM_SHARED int bm_most_labels(const bm_stereo_level *level)
+BM_SHARED int bm_padded_labels(const bm_stereo_level *level)
 {
-    int beyond = bm_may_shear(level) ? BM_MAX_LIFT : 0;
-    return bm_round_up(bm_range_length(level->matched.range) + 2 * beyond, BM_LABEL_GROUP);
+    return bm_round_up(bm_most_labels(level), BM_LABEL_GROUP);
 }
 
 BM_SHARED size_t bm_sgm_block_bytes(const bm_stereo_level *level)
 {
     return (size_t)bm_round_up(bm_sgm_bytes_per_label(level->settings.window), 16) *
-           (size_t)bm_most_labels(level);
+           (size_t)bm_padded_labels(level);
 }
 
 typedef struct bm_gpu_spread {
