@@ -16,10 +16,6 @@ LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 
 AC_OPENMP
-saved_CFLAGS=$CFLAGS
-CFLAGS="$CFLAGS $OPENMP_CFLAGS"
-AC_CHECK_FUNCS([omp_pause_resource_all])
-CFLAGS=$saved_CFLAGS
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_CHECK_FUNCS([sched_getaffinity madvise mallopt])

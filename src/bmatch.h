@@ -2,7 +2,8 @@
  * SPDX-License-Identifier: BSD-2-Clause
  *
  * The library never prints or exits, and opens no file of the caller's. Contexts are independent:
- * use each from one thread at a time. See libbmatch(3) for examples. */
+ * use each from one thread at a time. A NULL context gives BMATCH_ERROR_ARGUMENT, NULL or NaN. See
+ * libbmatch(3) for examples. */
 #ifndef BMATCH_H
 #define BMATCH_H
 
@@ -71,7 +72,7 @@ BMATCH_API const char *bmatch_version(void);
 /* A context with default options, or NULL when memory is short. */
 BMATCH_API bmatch_context *bmatch_create(void);
 
-/* Frees the context and its scratch memory. NULL is allowed. */
+/* Frees the context, its scratch memory and its threads. NULL is allowed. */
 BMATCH_API void bmatch_destroy(bmatch_context *context);
 
 /* Why the last failed call failed. Like every string that a context returns, it lasts until the

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/tiles.h"
+
 const char *bmatch_version(void) { return PACKAGE_VERSION; }
 
 static void clear_report(bmatch_context *context)
@@ -30,6 +32,7 @@ void bmatch_destroy(bmatch_context *context)
 {
     if (!context)
         return;
+    bm_dismiss_team(context);
     if (context->gpu)
         context->release_gpu(context->gpu);
     for (int i = 0; i < BM_SCRATCH_COUNT; i++)
@@ -65,15 +68,21 @@ void bm_warn(bmatch_context *context, const char *code, const char *format, ...)
     va_end(values);
 }
 
-const char *bmatch_message(const bmatch_context *context) { return context->message; }
+const char *bmatch_message(const bmatch_context *context)
+{
+    return context ? context->message : "the context is NULL";
+}
 
 void bmatch_expect_pairs(bmatch_context *context, int64_t pairs)
 {
-    context->expected_pairs = pairs > 0 ? pairs : 0;
+    if (context)
+        context->expected_pairs = pairs > 0 ? pairs : 0;
 }
 
 bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra extra, const bmatch_plane *plane)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     if ((unsigned)extra >= BM_EXTRA_COUNT)
         return bm_fail(context, BMATCH_ERROR_ARGUMENT, "there is no extra plane %d", (int)extra);
     if (plane && !plane->data)
@@ -89,12 +98,13 @@ const bmatch_plane *bm_extra(const bmatch_context *context, bmatch_extra extra)
 
 double bmatch_get_figure(const bmatch_context *context, bmatch_figure figure)
 {
-    return (unsigned)figure < BM_FIGURE_COUNT ? context->figures[figure] : (double)NAN;
+    return context && (unsigned)figure < BM_FIGURE_COUNT ? context->figures[figure] : (double)NAN;
 }
 
 const char *bmatch_warning_code(const bmatch_context *context, int index)
 {
-    return index >= 0 && index < context->warning_count ? context->warnings[index].code : NULL;
+    bool exists = context && index >= 0 && index < context->warning_count;
+    return exists ? context->warnings[index].code : NULL;
 }
 
 const char *bmatch_warning_text(const bmatch_context *context, int index)

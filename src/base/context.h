@@ -25,7 +25,8 @@ struct bmatch_context {
     bmatch_plane extras[BM_EXTRA_COUNT]; /* data is NULL where none is attached */
     bm_buffer scratch[BM_SCRATCH_COUNT];
 
-    struct bm_gpu *gpu; /* NULL until a GPU is first used */
+    struct bm_team *team; /* NULL until threads are first used */
+    struct bm_gpu *gpu;   /* NULL until a GPU is first used */
     void (*release_gpu)(struct bm_gpu *gpu);
     bool gpu_unusable;            /* "auto" has tried the GPU and waits for another choice of it */
     int64_t expected_pairs;       /* 0 where unknown */

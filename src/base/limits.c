@@ -3,10 +3,14 @@
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include "base/arithmetic.h"
 #include "bmatch.h"
@@ -86,11 +90,41 @@ static void find_quota_threads(void)
     quota_threads = (int)ceil(fmin(least_quota("cpu", cpu_quota), MAX_THREADS));
 }
 
+#ifdef HAVE_SCHED_GETAFFINITY
+/* Under OMP_PROC_BIND or OMP_PLACES, OpenMP pins the main thread to one place as it loads, and new
+ * threads inherit that. The process may use all the places. False where nothing is bound. */
+static bool cpus_of_all_places(cpu_set_t *cpus)
+{
+    CPU_ZERO(cpus);
+#ifdef _OPENMP
+    int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
+    for (int place = 0; place < places; place++) {
+        int ids[CPU_SETSIZE], count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            return false;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++)
+            CPU_SET((size_t)ids[i], cpus);
+    }
+#endif
+    return CPU_COUNT(cpus) > 0;
+}
+#endif
+
+void bm_unbind_thread(void)
+{
+#ifdef HAVE_SCHED_GETAFFINITY
+    cpu_set_t cpus;
+    if (cpus_of_all_places(&cpus))
+        sched_setaffinity(0, sizeof cpus, &cpus);
+#endif
+}
+
 static int affinity_threads(void)
 {
 #ifdef HAVE_SCHED_GETAFFINITY
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    if (cpus_of_all_places(&allowed) || sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return CPU_COUNT(&allowed);
 #endif
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
@@ -131,12 +165,8 @@ static int try_threads(int count)
 
 int bm_startable_threads(int wanted)
 {
-    static _Thread_local int tried = 1, granted = 1;
-    if (wanted > tried) {
-        tried = bm_min(wanted, MAX_THREADS);
-        int started = 1 + try_threads(tried - 1);
-        /* At a limit, half of the room is left for the job itself. */
-        granted = started == tried ? tried : bm_max(started / 2, granted);
-    }
-    return bm_min(wanted, granted);
+    wanted = bm_min(wanted, MAX_THREADS);
+    int started = 1 + try_threads(wanted - 1);
+    /* At a limit, half of the room is left for the job itself. */
+    return started == wanted ? wanted : bm_max(started / 2, 1);
 }

@@ -228,6 +228,8 @@ void bm_default_options(bm_options *options)
 
 bmatch_status bmatch_set_option(bmatch_context *context, const char *name, const char *value)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     const option *entry = find_option(name);
     if (!entry)
         return bm_fail(context, BMATCH_ERROR_OPTION, "there is no option '%.80s'",
@@ -250,7 +252,7 @@ static const char *format_depth(int64_t depth, char text[BM_DECIMAL_SIZE])
 const char *bmatch_get_option(bmatch_context *context, const char *name)
 {
     const option *entry = find_option(name);
-    if (!entry)
+    if (!context || !entry)
         return NULL;
     const option_value value = load_value(&context->resolved, entry);
     if (entry->kind == DEPTHS) {

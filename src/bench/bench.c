@@ -1,4 +1,5 @@
 /* bmatch_bench: settles the job, and times it on each back end. */
+#include "base/tiles.h"
 #include "bench/cpu/backend.h"
 #include "bench/cuda/backend.h"
 #include "dispatch/isa.h"
@@ -77,12 +78,18 @@ static void lay_out(void *data, bm_layout *layout)
         bm_take_plane(layout, stereo ? BMATCH_F32 : BMATCH_F32X2, columns, rows, 0, 0);
 }
 
+static bmatch_status bench_cpu(bmatch_context *context, void *session)
+{
+    (void)context;
+    return bm_bench_cpu(session);
+}
+
 static bmatch_status run_back_ends(bm_session *session)
 {
     bmatch_context *context = session->context;
     int backend = context->options.backend;
     if (backend != BM_CUDA)
-        BM_TRY(bm_bench_cpu(session));
+        BM_TRY(bm_lead_team(context, bench_cpu, session));
     if (backend == BM_CPU)
         return BMATCH_OK;
     bmatch_status status = bm_gpu_run(context, bm_bench_gpu, session);
@@ -92,6 +99,8 @@ static bmatch_status run_back_ends(bm_session *session)
 bmatch_status bmatch_bench(bmatch_context *context, bmatch_job job, const bmatch_plane *a,
                            const bmatch_plane *b, bmatch_timing_callback *report, void *user)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     bm_begin_job(context);
     if ((job != BMATCH_STEREO && job != BMATCH_MOTION) || !report)
         return bm_fail(context, BMATCH_ERROR_ARGUMENT,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "cli/commands.h"
 #include "cli/signals.h"
 
@@ -40,6 +41,7 @@ static cli_exit run_command(const cli_arguments *arguments)
 int main(int argc, char **argv)
 {
     occupy_standard_descriptors();
+    bm_unbind_thread();
     cli_handle_signals();
     cli_arguments arguments;
     cli_exit status = cli_parse_arguments(argc, argv, &arguments);

@@ -31,32 +31,26 @@ static bool gpu_pays(const bmatch_context *context, double cpu_ms)
     return run_ms * SHARE_SAVED > START_MS;
 }
 
-typedef struct cpu_call {
-    bmatch_context *context;
-    const bm_work *work;
-    bmatch_status status;
-} cpu_call;
-
-static void call_cpu(void *argument)
-{
-    cpu_call *call = argument;
-    call->status = call->work->on_cpu(call->context, call->work->job);
-}
-
 static bmatch_status run_on_cpu(bmatch_context *context, const bm_work *work)
 {
     context->resolved.backend = BM_CPU;
     double start = bm_now_ms();
-    cpu_call call = {context, work, BMATCH_OK};
-    bm_lead_team(context->resolved.threads, context->expected_pairs == 1, call_cpu, &call);
+    bmatch_status status = bm_lead_team(context, work->on_cpu, work->job);
     context->cpu_ms_spent += bm_now_ms() - start;
-    return call.status;
+    return status;
+}
+
+static bmatch_status drive_gpu(bmatch_context *context, void *argument)
+{
+    const bm_work *work = argument;
+    return bm_gpu_run(context, work->on_gpu, work->job);
 }
 
 static bmatch_status run_on_gpu(bmatch_context *context, const bm_work *work)
 {
     context->resolved.backend = BM_CUDA;
-    return bm_gpu_run(context, work->on_gpu, work->job);
+    bm_work on_gpu = *work;
+    return bm_lead_team(context, drive_gpu, &on_gpu); /* the team copies and surveys */
 }
 
 /* Nobody asked for the GPU, so none of its troubles may cost the result. */

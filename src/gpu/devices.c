@@ -60,7 +60,7 @@ const char *bmatch_describe_gpu(bmatch_context *context, int index)
 {
     bm_gpu gpu;
     int device = 0;
-    if (bm_gpu_find(context, index, &gpu, &device) != BMATCH_OK)
+    if (!context || bm_gpu_find(context, index, &gpu, &device) != BMATCH_OK)
         return NULL;
     int major = attribute(&gpu, device, CU_CAPABILITY_MAJOR);
     int minor = attribute(&gpu, device, CU_CAPABILITY_MINOR);

@@ -43,6 +43,8 @@ static double estimate_cpu_ms(const bm_motion_job *job)
 bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
                             const bmatch_plane *vectors)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     double start = bm_now_ms();
     bm_begin_job(context);
     BM_TRY(bm_check_motion_planes(context, a, b, vectors, context->resolved.block));

@@ -83,10 +83,20 @@ static void report(bmatch_context *context, const verification *check)
             all.cost == all.exhaustive_cost ? 1 : all.cost / all.exhaustive_cost;
 }
 
+static bmatch_status check_rows(bmatch_context *context, void *argument)
+{
+    verification *check = argument;
+    bm_prefilter_float_motion(&check->motion);
+    bm_run_tiles(context->resolved.threads, check->vectors->height, check_row, check);
+    return BMATCH_OK;
+}
+
 static bmatch_status check_arguments(bmatch_context *context, const bmatch_plane *a,
                                      const bmatch_plane *b, const bmatch_plane *result)
 {
     const bmatch_status error = BMATCH_ERROR_ARGUMENT;
+    if (!context)
+        return error;
     if (context->last_job != BMATCH_MOTION)
         return bm_fail(context, error,
                        "there is no motion result to verify; call bmatch_motion first");
@@ -111,8 +121,7 @@ bmatch_status bmatch_verify_motion(bmatch_context *context, const bmatch_plane *
     if (options->search == BM_FAST && context->options.radius == BM_AUTO)
         check.radius = COMPARED_RADIUS;
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_REFERENCE], lay_out, &check));
-    bm_prefilter_float_motion(&check.motion);
-    bm_run_tiles(options->threads, result->height, check_row, &check);
+    BM_TRY(bm_lead_team(context, check_rows, &check));
     report(context, &check);
     context->figures[BMATCH_VERIFY_MS] = bm_now_ms() - start;
     return BMATCH_OK;

@@ -37,6 +37,8 @@ static double estimate_cpu_ms(const bm_stereo_job *job)
 bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
                             const bmatch_plane *right, const bmatch_plane *disparity)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     double start = bm_now_ms();
     bm_begin_job(context);
     BM_TRY(bm_check_stereo_planes(context, left, right, disparity));

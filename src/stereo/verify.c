@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/tiles.h"
 #include "dispatch/backend.h"
 #include "stereo/cpu/backend.h"
 #include "stereo/reference/backend.h"
@@ -15,6 +16,20 @@ static bmatch_status repeat_setup(bmatch_context *context, bm_stereo_job *job)
     bmatch_status status = bm_set_up_stereo(context, job);
     context->warning_count = warning_count;
     return status;
+}
+
+typedef struct verification {
+    bm_stereo_job job;
+    const float *expected;
+} verification;
+
+static bmatch_status repeat_in_floats(bmatch_context *context, void *argument)
+{
+    verification *check = argument;
+    bm_stereo_job *job = &check->job;
+    BM_TRY(repeat_setup(context, job));
+    bm_plan_stereo_levels(job);
+    return bm_reference_stereo(context, job->levels, job->level_count, &check->expected);
 }
 
 static long count_differences(const bmatch_plane *result, const float *expected)
@@ -31,6 +46,8 @@ static long count_differences(const bmatch_plane *result, const float *expected)
 bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *left,
                                    const bmatch_plane *right, const bmatch_plane *result)
 {
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
     if (context->last_job != BMATCH_STEREO)
         return bm_fail(context, BMATCH_ERROR_ARGUMENT,
                        "there is no stereo match to verify; call bmatch_stereo first");
@@ -40,15 +57,13 @@ bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *
                        "the float path needs its planes in host memory");
 
     double start = bm_now_ms();
-    bm_stereo_job job;
-    bm_open_stereo_job(context, &job, left, right, result);
-    job.setup_backend = bm_cpu_setup_backend(context->resolved.isa, context->resolved.threads);
-    BM_TRY(repeat_setup(context, &job));
-    bm_plan_stereo_levels(&job);
-    const float *expected;
-    BM_TRY(bm_reference_stereo(context, job.levels, job.level_count, &expected));
+    verification check;
+    bm_open_stereo_job(context, &check.job, left, right, result);
+    check.job.setup_backend =
+        bm_cpu_setup_backend(context->resolved.isa, context->resolved.threads);
+    BM_TRY(bm_lead_team(context, repeat_in_floats, &check));
     context->figures[BMATCH_VERIFY_MS] = bm_now_ms() - start;
     context->figures[BMATCH_VERIFY_COMPARED] = (double)left->width * left->height;
-    context->figures[BMATCH_VERIFY_DIFFERENCES] = (double)count_differences(result, expected);
+    context->figures[BMATCH_VERIFY_DIFFERENCES] = (double)count_differences(result, check.expected);
     return BMATCH_OK;
 }

@@ -56,3 +56,9 @@ def test_workers_report_bad_frames_in_order(frames):
     for name in frames[3::5]:
         Path(name).write_bytes(Path(name).read_bytes()[:100])
     check_same_as_alone("motion in -o OUT/%d.flo", 4, status=1)
+
+
+def test_binding_by_openmp_leaves_the_program_all_its_cores(monkeypatch):
+    unbound = run("info").stdout
+    monkeypatch.setenv("OMP_PROC_BIND", "true")
+    assert run("info").stdout == unbound

@@ -145,7 +145,8 @@ def test_the_program_matches_only_through_the_public_header():
     ("pattern", "places"),
     [
         (r"intrin\.h|arm_neon\.h|cpuid\.h|\b_mm\d*_|__(SSE|AVX|ARM_NEON)|BM_SIMD_", ("simd/",)),
-        (r"#pragma omp|<omp\.h>", ("base/tiles.c",)),
+        (r"#pragma omp", ("base/tiles.c",)),
+        (r"<omp\.h>", ("base/tiles.c", "base/limits.c")),
         (r"<(png|jpeglib|tiffio|libdeflate)\.h>", ("io/",)),
         (r"<(yaml|expat)\.h>", ("rig/files/",)),
         (r"\b(stderr|stdout)\b|\b(printf|puts|exit|abort)\((?!printf)", ("cli/", "io/")),

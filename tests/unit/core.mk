@@ -1,9 +1,11 @@
 core_tests = \
-	tests/unit/primitives tests/unit/options tests/unit/stereo-kernels tests/unit/stereo-library
+	tests/unit/primitives tests/unit/options tests/unit/stereo-kernels tests/unit/stereo-library \
+	tests/unit/null-context
 check_PROGRAMS += $(core_tests)
 TESTS += $(core_tests)
 EXTRA_DIST += tests/unit/stereo-jobs.h
 
+tests_unit_null_context_LDADD = libcore.la
 tests_unit_options_LDADD = libcore.la
 tests_unit_stereo_kernels_LDADD = libcore.la
 tests_unit_stereo_library_LDADD = libcore.la
