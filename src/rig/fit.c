@@ -17,17 +17,15 @@ static bool is_scaled_from(camera_size from, camera_size to)
 
 static const camera_model *pick_model(const camera_calibration *calibration, camera_size size)
 {
+    const camera_model *models = calibration->models;
     for (int i = 0; i < calibration->model_count; i++)
-        if (is_scaled_from(calibration->models[i].size, size) || !calibration->models[i].size.width)
-            return &calibration->models[i];
+        if (camera_same_size(models[i].size, size))
+            return &models[i];
+    for (int i = 0; i < calibration->model_count; i++)
+        if (!models[i].size.width ||
+            (!models[i].fixed_size && is_scaled_from(models[i].size, size)))
+            return &models[i];
     return NULL;
-}
-
-/* It is the image's edges that scale, half a pixel outside the first and last centres. */
-static void scale_pinhole(camera_pinhole *pinhole, double x, double y)
-{
-    *pinhole = (camera_pinhole){pinhole->fx * x, pinhole->fy * y, pinhole->cx * x + (x - 1) / 2,
-                                pinhole->cy * y + (y - 1) / 2, pinhole->skew * x};
 }
 
 static int scale_side(int side, double scale)
@@ -41,17 +39,17 @@ static void scale_model(camera_fit *fit, camera_size size)
     const camera_size from = model->size, rectified = model->rectified_size;
     double x = (double)size.width / from.width, y = (double)size.height / from.height;
     for (int side = 0; side < 2; side++) {
-        scale_pinhole(&model->eyes[side].lens.pinhole, x, y);
-        scale_pinhole(&model->eyes[side].view, x, y);
+        camera_scale_pinhole(&model->eyes[side].lens.pinhole, x, y);
+        camera_scale_pinhole(&model->eyes[side].view, x, y);
     }
     if (rectified.width)
         model->rectified_size =
             (camera_size){scale_side(rectified.width, x), scale_side(rectified.height, y)};
     fit->scale = x;
-    size_t used = strlen(fit->note);
-    snprintf(fit->note + used, sizeof fit->note - used,
-             "%sthe calibration is for %dx%d and was scaled to %dx%d", used ? "; " : "", from.width,
-             from.height, size.width, size.height);
+    char clause[128];
+    snprintf(clause, sizeof clause, "the calibration is for %dx%d and was scaled to %dx%d",
+             from.width, from.height, size.width, size.height);
+    camera_add_note(fit->note, sizeof fit->note, clause);
 }
 
 static void centre_model(camera_model *model, camera_size size)
@@ -95,9 +93,11 @@ bool camera_fit_to_size(const camera_calibration *calibration, camera_size size,
     memcpy(fit->note, calibration->note, sizeof calibration->note);
     memcpy(fit->warning, calibration->warning, sizeof calibration->warning);
     camera_model *model = &fit->model;
+    if (model->note)
+        camera_add_note(fit->note, sizeof fit->note, model->note);
     if (calibration->centred)
         centre_model(model, size);
-    if (picked->size.width && memcmp(&picked->size, &size, sizeof size) != 0)
+    if (picked->size.width && !camera_same_size(picked->size, size))
         scale_model(fit, size);
     model->size = size;
     if (model->eyes[CAMERA_LEFT].view.fx == 0)

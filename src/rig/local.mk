@@ -11,14 +11,19 @@ librig_la_SOURCES = \
 	src/rig/model.c src/rig/model.h \
 	src/rig/remap.c src/rig/remap.h \
 	src/rig/rig.c src/rig/rig.h \
+	src/rig/files/base64.c \
 	src/rig/files/baseline.c \
+	src/rig/files/dialect.c \
 	src/rig/files/document.c src/rig/files/document.h \
 	src/rig/files/fields.c src/rig/files/fields.h \
+	src/rig/files/foreign.c \
 	src/rig/files/formats.h \
 	src/rig/files/kitti.c \
-	src/rig/files/load.c src/rig/files/load.h \
+	src/rig/files/load.c \
 	src/rig/files/middlebury.c \
 	src/rig/files/opencv.c \
+	src/rig/files/parents.c \
+	src/rig/files/readout.c \
 	src/rig/files/sensor.c \
 	src/rig/files/syntax.h \
 	src/rig/files/text.c \

@@ -1,5 +1,21 @@
 #include "rig/model.h"
 
+#include <stdio.h>
+#include <string.h>
+
+void camera_add_note(char *note, size_t size, const char *clause)
+{
+    const size_t used = strlen(note);
+    snprintf(note + used, size - used, "%s%s", used ? "; " : "", clause);
+}
+
+/* It is the image's edges that scale, half a pixel outside the first and last centres. */
+void camera_scale_pinhole(camera_pinhole *pinhole, double x, double y)
+{
+    *pinhole = (camera_pinhole){pinhole->fx * x, pinhole->fy * y, pinhole->cx * x + (x - 1) / 2,
+                                pinhole->cy * y + (y - 1) / 2, pinhole->skew * x};
+}
+
 static bool same_pinhole(const camera_pinhole *a, const camera_pinhole *b)
 {
     const double tolerance = 2e-3; /* pixels: files round their numbers */

@@ -9,6 +9,11 @@ typedef struct camera_size {
     int width, height; /* 0 where the file does not say */
 } camera_size;
 
+static inline bool camera_same_size(camera_size a, camera_size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
 /* One camera, and the ideal one that rectification puts in its place. */
 typedef struct camera_eye {
     camera_lens lens;
@@ -20,12 +25,14 @@ typedef struct camera_eye {
 typedef struct camera_model {
     camera_size size, rectified_size;
     camera_eye eyes[2];
+    bool fixed_size;  /* it is not scaled for other images */
+    const char *note; /* for the user, when this model is taken; or NULL */
 } camera_model;
 
 enum { CAMERA_TEXT_SIZE = 512 };
 
 struct camera_calibration {
-    camera_model models[2]; /* KITTI's files describe both rectified and raw images */
+    camera_model models[2]; /* KITTI's rectified and raw images; ROS's roi and full sensor */
     int model_count;
     double baseline; /* in the file's unit until that is settled, then in metres */
     const char *format;
@@ -34,6 +41,12 @@ struct camera_calibration {
     bool centred; /* the principal points count from the middle of the image */
     char source[CAMERA_TEXT_SIZE], note[CAMERA_TEXT_SIZE], warning[CAMERA_TEXT_SIZE];
 };
+
+/* Appends a clause to a note of `size` bytes. */
+void camera_add_note(char *note, size_t size, const char *clause);
+
+/* For an image with `x` and `y` times as many pixels across and down. */
+void camera_scale_pinhole(camera_pinhole *pinhole, double x, double y);
 
 /* An eye whose images are rectified already. */
 static inline camera_eye camera_ideal_eye(camera_pinhole view)

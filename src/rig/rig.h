@@ -1,7 +1,7 @@
 /* A stereo rig: from calibration files to rectified views, metric depth and a point cloud.
  *
- * Load a calibration once, prepare a rig from it for the images' size, then use the rig from any
- * number of threads: nothing below changes it. Nothing here prints or exits. */
+ * Parse a calibration once, prepare a rig from it for the images' size, then use the rig from any
+ * number of threads: nothing below changes it. Nothing here prints, exits or opens a file. */
 #ifndef BM_RIG_RIG_H
 #define BM_RIG_RIG_H
 
@@ -19,17 +19,26 @@ typedef enum camera_side { CAMERA_LEFT, CAMERA_RIGHT } camera_side;
 
 typedef struct camera_calibration camera_calibration;
 
-enum { CAMERA_MAX_FILES = 4 };
+/* Some OpenCV scripts store their remap tables beside the matrices. */
+enum { CAMERA_MAX_FILES = 4, CAMERA_MAX_FILE_SIZE = 1 << 27 };
+
+/* The contents of a calibration file: up to CAMERA_MAX_FILE_SIZE bytes. */
+typedef struct camera_file {
+    const char *name; /* for messages */
+    const uint8_t *bytes;
+    size_t size;
+} camera_file;
 
 typedef struct camera_files {
-    const char *paths[CAMERA_MAX_FILES]; /* each --calib, in order */
-    int count;
-    const char *unit;       /* --calib-unit: "m", "cm", "mm", or NULL */
+    camera_file list[CAMERA_MAX_FILES]; /* each --calib, in order */
+    int count;                          /* at least 1 */
+    const char *unit;                   /* --calib-unit: "m", "cm", "mm", or NULL */
     const char *left_input; /* the left input's path, or NULL: it tells KITTI's grey pair */
+    bool swap; /* exchange the cameras if the baseline says that the first is the right one */
 } camera_files;
 
-/* NULL on failure. The strings need not outlast the call. */
-camera_calibration *camera_load(const camera_files *files, io_error *error);
+/* NULL on failure. Nothing in `files` need outlast the call. The locale plays no part. */
+camera_calibration *camera_parse(const camera_files *files, io_error *error);
 
 /* --focal, --baseline and --doffs: a rectified rig with its principal point mid-image. */
 camera_calibration *camera_from_numbers(double focal, double baseline, double doffs,

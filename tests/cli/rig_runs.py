@@ -18,7 +18,7 @@ def shoot(rig, distance=DISTANCE, views=VIEWS):
 
 def skip_unless_readable(text):
     library = "EXPAT" if text.lstrip().startswith("<") else "LIBYAML"
-    by_lines = any(key in text for key in ("doffs=", "P_rect", "P0:"))
+    by_lines = any(key in text for key in ("doffs=", "P_rect_03: ", "P_rect_02: ", "\nTr"))
     if not by_lines and f"#define HAVE_{library} " not in (BUILD_DIR / "config.h").read_text():
         pytest.skip(f"needs the optional {library.lower()}")
 

@@ -1,6 +1,8 @@
 """One rig written in every calibration format, and the pictures that it takes of a wall."""
 
+import base64
 import json
+import textwrap
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,6 +42,12 @@ class Rig:
 
     def projection(self, side, origin=0.0):
         return self.views[side] @ np.c_[np.eye(3), [origin - side * self.baseline, 0, 0]]
+
+
+def exchanged(rig):
+    """The same cameras, calibrated with the right one first."""
+    lists = (rig.matrices, rig.views, rig.turns, rig.distortions)
+    return Rig(*(pair[::-1] for pair in lists), rig.model, -rig.baseline, rig.size)
 
 
 def rectified_rig(doffs=131.111, **changes):
@@ -161,6 +169,11 @@ def storage(keys):
     return "%YAML:1.0\n" + yaml_keys(keys, " !!opencv-matrix")
 
 
+def under(parent, text):
+    """A YAML file's keys under one more."""
+    return f"{parent}:\n" + textwrap.indent(text.removeprefix("%YAML:1.0\n"), "  ")
+
+
 def intrinsics(rig, matrix=("M1", "M2"), distortion=("D1", "D2")):
     keys = dict(zip(matrix, rig.matrices)) | dict(zip(distortion, map(np.array, rig.distortions)))
     return keys | ({"distortion_model": rig.model} if rig.model == "equidistant" else {})
@@ -207,6 +220,38 @@ def opencv_json(rig):
     return [json.dumps(keys, indent="\t", default=np.ndarray.tolist)]
 
 
+def in_base64(value, kind="d"):
+    """As FileStorage::BASE64 has it."""
+    elements = np.asarray(value, {"d": "<f8", "f": "<f4", "i": "<i4", "s": "<i2"}[kind])
+    return base64.b64encode(f"1{kind}".ljust(24).encode() + elements.tobytes()).decode()
+
+
+def base64_keys(rig, kind):
+    keys = intrinsics(rig) | extrinsics(rig)
+    size = {"image_size": in_base64(rig.size, "i")}
+    return size | {key: in_base64(value, kind) for key, value in keys.items()}
+
+
+def base64_yaml(rig, kind="d"):
+    text = "%YAML:1.0\n---\n"
+    for key, code in base64_keys(rig, kind).items():
+        lines = textwrap.indent(textwrap.fill(code, 64), " " * 6)
+        text += f"{key}: !!opencv-matrix\n   dt: {kind}\n   data: !!binary |\n{lines}\n"
+    return [text]
+
+
+def base64_xml(rig, kind="d"):
+    keys = base64_keys(rig, kind)
+    matrix = '<{0} type_id="opencv-matrix"><data type_id="binary">\n{1}\n</data></{0}>\n'
+    text = "".join(matrix.format(key, textwrap.fill(code, 64)) for key, code in keys.items())
+    return [f'<?xml version="1.0"?>\n<opencv_storage>\n{text}</opencv_storage>\n']
+
+
+def base64_json(rig, kind="d"):
+    keys = {key: {"data": f"$base64${code}"} for key, code in base64_keys(rig, kind).items()}
+    return ["{ // a comment\n" + json.dumps(keys, indent=4)[1:]]
+
+
 def opencv_projections(rig):
     return [storage(projections(rig))]
 
@@ -232,6 +277,23 @@ def ros(rig):
         )
         for side in (0, 1)
     ]
+
+
+def ros_echo(rig, rois=((0, 0, 0, 0),) * 2, binning=(0, 0)):
+    """Two messages of `rostopic echo` for each camera. A roi is x, y, width and height."""
+    texts = []
+    for side, (x, y, width, height) in enumerate(rois):
+        message = (
+            f"height: {rig.size[1]}\nwidth: {rig.size[0]}\n"
+            f'distortion_model: "{rig.model}"\nD: [{numbers(rig.distortions[side])}]\n'
+            f"K: [{numbers(rig.matrices[side])}]\nR: [{numbers(rig.turns[side])}]\n"
+            f"P: [{numbers(rig.projection(side))}]\n"
+            f"binning_x: {binning[0]}\nbinning_y: {binning[1]}\n"
+            f"roi: \n  x_offset: {x}\n  y_offset: {y}\n  height: {height}\n  width: {width}\n"
+            "  do_rectify: False\n---\n"
+        )
+        texts.append("".join(f"header: \n  seq: {seq}\n{message}" for seq in (7, 8)))
+    return texts
 
 
 def sensor_keys(rig, side, coefficients):

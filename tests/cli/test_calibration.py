@@ -1,12 +1,18 @@
 """Calibration files as people edit them read the same, and faulty ones are named."""
 
+import gzip
+import io
+import pickle
 import re
+import shutil
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 import rigs
-from helpers import mutate, run
-from rig_runs import figures_of, inputs, refusal_of, shoot
+from helpers import BUILD_DIR, mutate, run
+from rig_runs import figures_of, inputs, refusal_of, shoot, skip_unless_readable
 
 RECTIFIED, RAW = rigs.rectified_rig(), rigs.raw_rig()
 
@@ -127,6 +133,11 @@ FAULTS = [
     (rigs.opencv_two_files, r"\[-0\.19.*", "[-200, 0, 0]", "T gives .* 200, but P2 gives 0.2"),
     (rigs.opencv_xml, "cameraMatrix2", "other", r"\(cameraMatrix2\) is missing"),
     (rigs.opencv_xml, "</R>", "", "not valid XML"),
+    (rigs.base64_yaml, "(T: .*\n.*\n.*\n).*", r"\1      MWQ*", "T holds base64 that is damaged"),
+    (rigs.base64_xml, ".{4}\n</data></T>", "</data></T>", "T holds base64 that is damaged"),
+    (rigs.base64_json, r'\$MWQ.*"\n.*\n}', f'${rigs.in_base64([1], "s")}"}}}}', "T .* d, f or i"),
+    (rigs.base64_json, r'\$MWQ.*"\n.*\n}', f'${rigs.in_base64([np.nan])}"}}}}', "T .* not finite"),
+    (rigs.base64_json, r'\$MWQ.*"\n.*\n}', f'${rigs.in_base64([1] * 999)}"}}}}', "T has 160 num"),
     (rigs.ros, "projection_matrix", "other", "projection_matrix is missing"),
     (rigs.ros, "camera_matrix", "other", "camera_matrix is missing"),
     (rigs.ros, "-46,", "0,", "projection_matrix gives a baseline of zero"),
@@ -159,6 +170,79 @@ def test_files_that_are_no_calibration():
     assert "different kinds" in refusal_of(rigs.middlebury(RECTIFIED) + rigs.opencv_yaml(RAW))
 
 
-@pytest.mark.parametrize("form", [rigs.middlebury, rigs.kitti_odometry, *rigs.RAW_FORMS[1::2]])
+def saved_by(save):
+    stream = io.BytesIO()
+    save(stream, RAW.rotation)
+    return stream.getvalue()
+
+
+ZED = "[LEFT_CAM_HD]\nfx=700\np1=0\np2=0\n\n[RIGHT_CAM_HD]\nfx=701\n\n[STEREO]\nBaseline=120\n"
+OST = "# oST version 5.0 parameters\n\n[image]\n\nwidth\n320\n\n[narrow_stereo/left]\n"
+FOREIGN = {
+    "ZED .conf.*--focal": ZED.encode(),
+    "ZED": ZED.replace("\n", "\r\n").encode("utf-16"),
+    "ost.txt.*left.yaml": OST.encode(),
+    r"\.npz.*as JSON": saved_by(np.savez),
+    r"\.npy.*as JSON": saved_by(np.save),
+    "pickle.*as JSON": pickle.dumps({"R": [1]}),
+    "gzip.*unpack": gzip.compress(b"%YAML:1.0\n", mtime=0),
+    "MATLAB.*stereoParametersToOpenCV": b"MATLAB 5.0 MAT-file, Platform: GLNXA64\0",
+    "ROS bag.*rostopic echo": b"#ROSBAG V2.0\n\0",
+    "CSV.*rostopic echo -n1": b"%time,field.header.seq,field.K0\n1,2,3\n",
+    "Kalibr's report.*camchain": b"Calibration results \n====\ncam0 (/left):\n type: <class>\n",
+    "ORB-SLAM.*--baseline": b"%YAML:1.0\nCamera.fx: 400\nCamera.bf: 80\n",
+    "DepthAI.*cm": b'{"cameraData": [[1, {"intrinsicMatrix": [1, 0, 0]}]]}',
+    "Git LFS.*git lfs pull": b"version https://git-lfs.github.com/spec/v1\n",
+}
+
+
+@pytest.mark.parametrize("message", FOREIGN)
+def test_a_format_that_is_not_read_is_named(message):
+    Path("foreign").write_bytes(FOREIGN[message])
+    assert re.search(f"foreign: this is .*{message}", refusal_of([], "--calib=foreign"))
+
+
+def test_naming_another_format_does_not_make_a_file_one():
+    (text,) = rigs.opencv_yaml(RAW)
+    assert figures_of([text + 'source: "[LEFT_CAM_HD]"\n']) == figures_of([text])
+    assert "not valid YAML" in refusal_of(["# from [LEFT_CAM_HD]\nname: [\n"])
+
+
+def make_comma_locales():
+    """In both byte orders, as the program may be another machine's. Needs no locale's sources."""
+    if not shutil.which("localedef"):
+        pytest.skip("needs the optional localedef")
+    codes = "".join(f"<U{code:04X}> \\x{code:02x}\n" for code in range(128))
+    Path("charmap").write_text(f"<code_set_name> ASCII\nCHARMAP\n{codes}END CHARMAP\n")
+    numeric = 'decimal_point ","\nthousands_sep "."\ngrouping 3'
+    Path("source").write_text(f"LC_NUMERIC\n{numeric}\nEND LC_NUMERIC\n")
+    for order in ("little", "big"):
+        # Its status complains of the other categories.
+        options = ["-c", "--quiet", f"--{order}-endian", "-f", "./charmap", "-i", "./source"]
+        subprocess.run(["localedef", *options, f"./{order}"], check=False)
+    return "little", "big"
+
+
+@pytest.mark.parametrize("form", [rigs.middlebury, rigs.opencv_yaml, rigs.opencv_xml])
+def test_a_locale_with_a_decimal_comma(form):
+    (text,) = files_of(form)
+    skip_unless_readable(text)
+    probe, locales = BUILD_DIR / "tests/unit/rig-in-locale", make_comma_locales()
+    run(text, *locales, program=probe, env={"LOCPATH": str(Path.cwd())})
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(rigs.middlebury, rigs.kitti_odometry, *rigs.RAW_FORMS[1::2]),
+        *(rigs.base64_yaml, rigs.base64_xml, rigs.base64_json),
+    ],
+)
 def test_mutations(form):
     mutate("calibration", "\f".join(files_of(form)).encode())
+
+
+def test_mutations_of_a_crop_under_a_parent_key():
+    texts = rigs.ros_echo(RAW, [(8, 4, 32, 12)] * 2, (2, 2))
+    texts = [rigs.under("info", text.split("---")[0]) for text in texts]
+    mutate("calibration", "\f".join(texts).encode())

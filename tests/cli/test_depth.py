@@ -141,6 +141,35 @@ def test_a_baseline_of_the_wrong_sign(form):
     assert "the sign is wrong" in refusal_of(form(rigs.rectified_rig(baseline=-0.2)))
 
 
+@pytest.mark.parametrize("form", [*rigs.FORMS, rigs.ros_echo])
+def test_swap_exchanges_the_cameras_only_where_the_right_one_is_first(form):
+    rig = RAW if form in (*rigs.RAW_FORMS, rigs.kitti_raw) else RECTIFIED
+    shoot(rig)
+    expected = figures_of(form(rig), *OUTPUTS)
+    views = [pixels_of(name) for name in ("l.png", "r.png")]
+    assert figures_of(form(rig), "--swap", views=VIEWS[::-1]) == expected
+    right_first = form(rigs.exchanged(rig))
+    assert "give its image first and add --swap" in refusal_of(right_first)
+    figures = figures_of(right_first, "--swap", *OUTPUTS, views=VIEWS[::-1])
+    assert "first camera is the right one" in figures["note"]
+    assert figures | {"note": None} == pytest.approx(expected | {"note": None})
+    for name, view in zip(("l.png", "r.png"), views):
+        assert np.abs(pixels_of(name) - view).max() <= 1
+
+
+@pytest.mark.parametrize("form", [rigs.ros, rigs.euroc])
+def test_swap_takes_the_cameras_files_in_the_order_of_their_images(form):
+    shoot(RAW, views=VIEWS[::-1])
+    assert_wall(depth_of(form(RAW)[::-1], "--swap", "--align=off"), DISTANCE)
+
+
+def test_swap_does_not_hide_signs_that_disagree():
+    shoot(RAW)
+    for t, p in ((RAW, rigs.exchanged(RAW)), (rigs.exchanged(RAW), RAW)):
+        texts = [rigs.storage(rigs.extrinsics(t) | rigs.projections(p))]
+        assert "P2 and T put the cameras in opposite orders" in refusal_of(texts, "--swap")
+
+
 def doubled(rig):
     scale = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
     return replace(

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rig/files/load.h"
+#include "rig/rig.h"
 #include "target.h"
 
 /* Small, since most inputs get as far as the tables. */
@@ -28,10 +28,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const uint8_t *cut = memchr(bytes, '\f', size);
     const size_t first = cut ? (size_t)(cut - bytes) : size;
-    const io_input inputs[2] = {{"name", bytes, first}, {"name", bytes + first, size - first}};
+    const camera_files files = {
+        .list = {{"name", bytes, first}, {"name", bytes + first, size - first}},
+        .count = cut ? 2 : 1,
+        .swap = size % 2};
     io_error error = {0};
-    camera_calibration *calibration =
-        camera_decode(&(camera_files){.count = cut ? 2 : 1}, inputs, &error);
+    camera_calibration *calibration = camera_parse(&files, &error);
     camera_rig *rig =
         calibration ? camera_prepare(calibration, WIDTH, HEIGHT, "name", &error) : NULL;
     if (rig)

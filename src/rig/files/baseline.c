@@ -32,13 +32,20 @@ void calib_set_baseline(calib_reading *reading, const calib_entry *key, vector p
                     "puts one camera %s the other, but they must be side by side; for a vertical "
                     "rig, turn the images a quarter and calibrate on those",
                     fabs(position.y) > fabs(position.z) ? "above" : "behind");
-    else if (position.x < 0)
+    else if (reading->baseline_key && reading->right_first != (position.x < 0))
+        calib_blame(document, key,
+                    "and %s put the cameras in opposite orders: the sign is wrong in one of them",
+                    reading->baseline_key->key);
+    else if (position.x < 0 && !reading->may_swap)
         calib_blame(document, key,
                     "gives a negative baseline (%g), which puts the right camera on the left: the "
-                    "cameras are in the wrong order, or the sign is wrong; %s",
+                    "cameras are in the wrong order, or the sign is wrong; if the first camera is "
+                    "the right one, give its image first and add --swap%s",
                     -length,
-                    document->file_count > 1 ? "give the left camera's --calib first"
-                                             : "the left camera must come first");
+                    document->file_count > 1
+                        ? ", or with a file per camera give the left one's --calib first"
+                        : "");
+    reading->right_first = position.x < 0;
     reading->calibration->baseline = length;
     reading->baseline_key = key;
 }
@@ -49,8 +56,10 @@ void calib_set_extrinsics(calib_reading *reading, const calib_entry *key, calib_
     calib_set_baseline(reading, key, position);
     if (motion.rotation.rows[2].z < 0.1)
         calib_blame(reading->document, key, "belongs to cameras that face different ways");
+    /* The rectified x axis points right, whichever camera is first. */
     if (!reading->document->failed)
-        camera_align_eyes(&reading->calibration->models[0], &motion.rotation, position);
+        camera_align_eyes(&reading->calibration->models[0], &motion.rotation,
+                          vector_scale(position, reading->right_first ? -1 : 1));
 }
 
 void calib_set_projections(calib_reading *reading, const calib_entry *const projections[2])
@@ -71,6 +80,20 @@ void calib_set_projections(calib_reading *reading, const calib_entry *const proj
     if (fabs(position.y) < fabs(position.x))
         position.y = 0;
     calib_set_baseline(reading, projections[CAMERA_RIGHT], position);
+}
+
+void calib_settle_order(calib_reading *reading)
+{
+    if (!reading->right_first)
+        return;
+    camera_calibration *calibration = reading->calibration;
+    for (int i = 0; i < calibration->model_count; i++) {
+        camera_eye *eyes = calibration->models[i].eyes, first = eyes[0];
+        eyes[0] = eyes[1];
+        eyes[1] = first;
+    }
+    camera_add_note(calibration->note, sizeof calibration->note,
+                    "the calibration's first camera is the right one");
 }
 
 static double units_per_metre(const char *unit)

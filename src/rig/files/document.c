@@ -116,19 +116,24 @@ calib_entry *calib_present_entry(calib_document *document, int line)
     return entry;
 }
 
+bool calib_add_number(calib_entry *entry, double number)
+{
+    /* The bound also turns away NaN, and keeps every later product finite. */
+    if (!(fabs(number) < 1e15))
+        return false;
+    if (entry->count++ < CALIB_MAX_NUMBERS)
+        entry->numbers[entry->count - 1] = number;
+    return true;
+}
+
 static void add_value(calib_entry *entry, const char *text, size_t length)
 {
     char token[128], *end;
     snprintf(token, sizeof token, "%.*s", (int)(length < sizeof token ? length : sizeof token),
              text);
     double number = strtod(token, &end);
-    /* The bound also turns away NaN, and keeps every later product finite. */
-    if (*end || length >= sizeof token || !(fabs(number) < 1e15)) {
-        if (!entry->word[0])
-            snprintf(entry->word, sizeof entry->word, "%.*s", (int)sizeof entry->word - 1, token);
-    } else if (entry->count++ < CALIB_MAX_NUMBERS) {
-        entry->numbers[entry->count - 1] = number;
-    }
+    if ((*end || length >= sizeof token || !calib_add_number(entry, number)) && !entry->word[0])
+        snprintf(entry->word, sizeof entry->word, "%.*s", (int)sizeof entry->word - 1, token);
 }
 
 void calib_add_values(calib_document *document, const char *text, size_t length, int line)
@@ -138,8 +143,7 @@ void calib_add_values(calib_document *document, const char *text, size_t length,
             continue;
         if (end > start) {
             calib_entry *entry = calib_present_entry(document, line);
-            /* Some files carry whole remap tables, which nothing here reads. */
-            if (!entry || entry->count > 10 * CALIB_MAX_NUMBERS)
+            if (!entry || entry->count >= CALIB_MAX_COUNT)
                 return;
             add_value(entry, text + start, end - start);
         }
@@ -161,7 +165,8 @@ const calib_entry *calib_find(calib_document *document, int file, const char *na
     for (; names && !found; names = next_name(names))
         for (int i = 0; i < document->count; i++) {
             const calib_entry *entry = &document->entries[i];
-            if ((file != CALIB_ANY_FILE && entry->file != file) || !is_named(entry->key, names))
+            if ((file != CALIB_ANY_FILE && entry->file != file) ||
+                !is_named(entry->key + entry->parent_length, names))
                 continue;
             if (!found)
                 found = entry;
@@ -184,7 +189,11 @@ const calib_entry *calib_require(calib_document *document, int file, const char 
 
 const double *calib_numbers(calib_document *document, const calib_entry *entry, int count)
 {
-    if (entry->word[0])
+    if (entry->bad_base64)
+        calib_blame(document, entry,
+                    "holds base64 that is damaged, or not finite numbers of OpenCV's types d, f or "
+                    "i; save the file without base64");
+    else if (entry->word[0])
         calib_blame(document, entry, "holds \"%s\", which is not a finite number", entry->word);
     else if (entry->count != count)
         calib_blame(document, entry, "has %d number%s, but needs %d%s", entry->count,

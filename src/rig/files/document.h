@@ -11,12 +11,17 @@
 
 enum { CALIB_ANY_FILE = -1, CALIB_MAX_NUMBERS = 16, CALIB_KEY_SIZE = 96, CALIB_MAX_DEPTH = 12 };
 
+/* Some files carry whole remap tables, which nothing here reads: a key's numbers end here. */
+enum { CALIB_MAX_COUNT = 160 };
+
 typedef struct calib_entry {
     char key[CALIB_KEY_SIZE]; /* as written; nested keys are joined by dots */
+    size_t parent_length;     /* of the start of the key that a search skips */
     int file, line;
     int count; /* of finite numbers; only the first CALIB_MAX_NUMBERS are kept */
     double numbers[CALIB_MAX_NUMBERS];
     char word[32]; /* the first thing that is not such a number, or "" */
+    bool bad_base64;
 } calib_entry;
 
 typedef struct calib_document {
@@ -41,6 +46,9 @@ void calib_leave(calib_document *document);
 
 /* The present key's entry, which is made if need be. NULL after a complaint. */
 calib_entry *calib_present_entry(calib_document *document, int line);
+
+/* False, and nothing is added, for a number that is not finite or is absurdly large. */
+bool calib_add_number(calib_entry *entry, double number);
 
 /* Adds numbers or words to the present key. Brackets, quotes, commas and semicolons separate. */
 void calib_add_values(calib_document *document, const char *text, size_t length, int line);

@@ -130,7 +130,7 @@ camera_size calib_find_size(calib_document *document, int file)
 
 camera_size calib_common_size(calib_document *document, camera_size left, camera_size right)
 {
-    if (left.width && right.width && (left.width != right.width || left.height != right.height))
+    if (left.width && right.width && !camera_same_size(left, right))
         calib_blame_file(document, CALIB_ANY_FILE,
                          "the left camera is calibrated at %dx%d and the right one at %dx%d; both "
                          "must have one size",

@@ -7,17 +7,25 @@
 typedef struct calib_reading {
     calib_document *document;
     const char *left_input;          /* or NULL */
+    bool may_swap;                   /* the first camera may be the right one */
     camera_calibration *calibration; /* starts as zeros, with one model */
     const calib_entry *baseline_key; /* to blame for the unit */
+    bool right_first; /* as the baseline says; the eyes are exchanged after the reader */
 } calib_reading;
 
-/* These two look at one file, parsed by lines. */
+/* These two look at one file. */
 bool calib_is_middlebury(calib_document *document, int file);
 bool calib_is_kitti(calib_document *document, int file);
+
+/* Also what is left of a KITTI file that has only some of its lines, such as P0 and P1. */
+bool calib_is_part_of_kitti(calib_document *document, int file);
 
 bool calib_is_euroc(calib_document *document);
 bool calib_is_kalibr(calib_document *document);
 bool calib_is_opencv(calib_document *document);
+
+/* Whether either camera has a matrix, distortion or rotation under a key with its side. */
+bool calib_has_opencv_lenses(calib_document *document);
 
 void calib_read_middlebury(calib_reading *reading);
 void calib_read_kitti(calib_reading *reading);
@@ -27,17 +35,47 @@ void calib_read_kalibr(calib_reading *reading);
 /* ROS's files too: they hold the same matrices, a file per camera. */
 void calib_read_opencv(calib_reading *reading);
 
+/* ---- A calibration among other keys (parents.c) ---- */
+
+/* Whether the last file's entries from `first` to `end` have any format's keys. */
+bool calib_has_known_keys(const calib_document *document, int first, int end);
+
+/* Where the last file, whose entries start at `first`, has its calibration under a parent key,
+ * makes searches skip that parent. Complains if there are two. */
+void calib_skip_parents(calib_document *document, int first);
+
+/* ---- Formats that are not read (foreign.c) ---- */
+
+/* Each complains, and returns true, if it knows the last file's format. */
+bool calib_refuse_by_signature(calib_document *document, const uint8_t *bytes, size_t size);
+bool calib_refuse_by_words(calib_document *document, const char *text);
+
+/* ---- A crop and binning (readout.c) ---- */
+
+/* Those not found are NULL. */
+typedef struct calib_readout_keys {
+    const calib_entry *x, *y, *width, *height, *binning_x, *binning_y;
+} calib_readout_keys;
+
+/* Makes the model describe the images that the cameras deliver. The full sensor's stays, as a
+ * second model. */
+void calib_apply_readout(calib_reading *reading, const calib_readout_keys keys[2]);
+
 /* ---- How the two cameras stand to each other (baseline.c) ---- */
 
-/* `position` is the right camera's, in the left one's axes. Refuses all but a rig side by side. */
+/* `position` is the second camera's, in the first one's axes. Refuses all but a rig side by side.
+ */
 void calib_set_baseline(calib_reading *reading, const calib_entry *key, vector position);
 
-/* Sets the baseline and the eyes' rotations. `motion` takes points from the left camera's axes to
- * the right one's. */
+/* Sets the baseline and the eyes' rotations. `motion` takes points from the first camera's axes to
+ * the second one's. */
 void calib_set_extrinsics(calib_reading *reading, const calib_entry *key, calib_transform motion);
 
 /* Sets the baseline, and makes both eyes ideal ones with these 3x4 projections. */
 void calib_set_projections(calib_reading *reading, const calib_entry *const projections[2]);
+
+/* Puts the left eye first, where the file has the right one first. */
+void calib_settle_order(calib_reading *reading);
 
 /* Turns the baseline into metres. `unit` is the user's, or NULL. */
 void calib_settle_unit(calib_reading *reading, const char *unit);

@@ -5,11 +5,27 @@
 
 #include "rig/files/formats.h"
 
+static bool has_numbers(calib_document *document, int file, const char *names)
+{
+    const calib_entry *entry = calib_find(document, file, names);
+    return entry && entry->count > 0;
+}
+
+/* OpenCV's users number their projections too, from 0 or 1, but keep the lenses beside them. */
 bool calib_is_kitti(calib_document *document, int file)
 {
-    const calib_entry *entry = calib_find(
-        document, file, "P_rect_02|P_rect_03|P_rect_00|P_rect_01|P3|P0|K_00|R0_rect|corner_dist");
-    return entry && entry->count > 0;
+    if (has_numbers(document, file, "P_rect_02|P_rect_03|P_rect_00|P_rect_01|K_00"))
+        return true;
+    return has_numbers(document, file, "P3") &&
+           (has_numbers(document, file, "P0") || !has_numbers(document, file, "P1")) &&
+           !calib_has_opencv_lenses(document);
+}
+
+bool calib_is_part_of_kitti(calib_document *document, int file)
+{
+    return calib_is_kitti(document, file) ||
+           (has_numbers(document, file, "P3|P0|R0_rect|corner_dist") &&
+            !calib_has_opencv_lenses(document));
 }
 
 /* The raw data's key, or else the short form's. */

@@ -1,46 +1,63 @@
-#include "rig/files/load.h"
-
+/* From the text of calibration files to a calibration: first the syntax, then the keys' format. */
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #include "rig/files/formats.h"
 #include "rig/files/syntax.h"
 
-/* Some OpenCV scripts store their remap tables beside the matrices. */
-enum { MAX_FILE_SIZE = 1 << 27 };
-
 typedef void format_reader(calib_reading *reading);
 
-/* Tries the file as lines of keys and values, and takes them back unless they make a format. */
+/* Middlebury's and KITTI's lines have no mark, and need not be YAML. So the file is tried as lines,
+ * which are taken back unless their keys make one of these formats. */
 static format_reader *parse_as_lines(calib_document *document, const char *text)
 {
     const int file = document->file_count - 1, count = document->count;
     calib_parse_lines(document, text);
     if (calib_is_middlebury(document, file))
         return calib_read_middlebury;
-    if (calib_is_kitti(document, file))
+    if (calib_is_part_of_kitti(document, file))
         return calib_read_kitti;
     document->count = count;
     document->failed = document->starved;
     return NULL;
 }
 
-/* Returns the format's reader where the syntax alone tells it. */
-static format_reader *parse_file(calib_document *document, const io_input *input)
+/* Returns the reader of a format that needs no second file, or NULL. */
+static format_reader *parse_text(calib_document *document, char *text)
 {
-    document->names[document->file_count++] = input->name;
-    char *text = calib_clean_text(document, input->bytes, input->size);
-    if (!text)
-        return NULL;
-    format_reader *reader = NULL;
+    const int file = document->file_count - 1, first = document->count;
     const char *start = text + strspn(text, " \n");
-    if (!*start)
-        calib_blame_file(document, document->file_count - 1, "the file is empty");
-    else if (*start == '<')
+    if (!*start) {
+        calib_blame_file(document, file, "the file is empty");
+    } else if (*start == '<') {
         calib_parse_xml(document, text);
-    else if (strstr(text, "%YAML") || !(reader = parse_as_lines(document, text)))
+    } else {
+        const bool marked = strstr(text, "%YAML") || calib_is_json(text);
+        format_reader *reader = marked ? NULL : parse_as_lines(document, text);
+        if (reader)
+            return reader;
         calib_parse_yaml(document, text);
+    }
+    if (!calib_has_known_keys(document, first, document->count) &&
+        !calib_refuse_by_words(document, text))
+        calib_skip_parents(document, first);
+    if (calib_is_middlebury(document, file))
+        return calib_read_middlebury;
+    return calib_is_kitti(document, file) ? calib_read_kitti : NULL;
+}
+
+static format_reader *parse_file(calib_document *document, const camera_file *file)
+{
+    document->names[document->file_count++] = file->name;
+    if (calib_refuse_by_signature(document, file->bytes, file->size))
+        return NULL;
+    char *text = calib_clean_text(document, file->bytes, file->size);
+    format_reader *reader = text ? parse_text(document, text) : NULL;
     free(text);
     return reader;
 }
@@ -59,12 +76,12 @@ static format_reader *recognise_keys(calib_document *document)
     return NULL;
 }
 
-static void read_files(calib_reading *reading, const camera_files *files, const io_input *inputs)
+static void read_files(calib_reading *reading, const camera_files *files)
 {
     calib_document *document = reading->document;
     format_reader *reader = NULL;
     for (int i = 0; i < files->count && !document->failed; i++) {
-        format_reader *own = parse_file(document, &inputs[i]);
+        format_reader *own = parse_file(document, &files->list[i]);
         if (i > 0 && own != reader)
             calib_blame_file(document, CALIB_ANY_FILE,
                              "these are calibrations of different kinds; give only one");
@@ -74,8 +91,10 @@ static void read_files(calib_reading *reading, const camera_files *files, const 
         reader = recognise_keys(document);
     if (reader && !document->failed)
         reader(reading);
-    if (!document->failed)
-        calib_settle_unit(reading, files->unit);
+    if (document->failed)
+        return;
+    calib_settle_order(reading);
+    calib_settle_unit(reading, files->unit);
 }
 
 static camera_calibration *new_calibration(const char *source, io_error *error)
@@ -90,37 +109,37 @@ static camera_calibration *new_calibration(const char *source, io_error *error)
     return calibration;
 }
 
-camera_calibration *camera_decode(const camera_files *files, const io_input *inputs,
-                                  io_error *error)
+/* The host's locale would change numbers, and the case of keys. Other threads keep theirs. */
+static void read_in_c_locale(calib_reading *reading, const camera_files *files)
 {
-    camera_calibration *calibration = new_calibration(inputs[0].name, error);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        io_fail_memory(reading->document->error, files->list[0].name);
+        reading->document->failed = true;
+        return;
+    }
+    locale_t own = uselocale(plain);
+    read_files(reading, files);
+    uselocale(own);
+    freelocale(plain);
+}
+
+camera_calibration *camera_parse(const camera_files *files, io_error *error)
+{
+    camera_calibration *calibration = new_calibration(files->list[0].name, error);
     if (!calibration)
         return NULL;
     calib_document document = {.error = error};
-    read_files(&(calib_reading){&document, files->left_input, calibration, NULL}, files, inputs);
+    calib_reading reading = {.document = &document,
+                             .left_input = files->left_input,
+                             .may_swap = files->swap,
+                             .calibration = calibration};
+    read_in_c_locale(&reading, files);
     free(document.entries);
     if (!document.failed)
         return calibration;
     free(calibration);
     return NULL;
-}
-
-camera_calibration *camera_load(const camera_files *files, io_error *error)
-{
-    if (files->count < 1 || files->count > CAMERA_MAX_FILES) {
-        io_set_error(error, "--calib", "a rig is read from 1 to %d files", CAMERA_MAX_FILES);
-        return NULL;
-    }
-    io_input inputs[CAMERA_MAX_FILES];
-    int loaded = 0;
-    while (loaded < files->count &&
-           io_load_input(files->paths[loaded], MAX_FILE_SIZE, &inputs[loaded], error))
-        loaded++;
-    camera_calibration *calibration =
-        loaded == files->count ? camera_decode(files, inputs, error) : NULL;
-    while (loaded > 0)
-        io_free_input(&inputs[--loaded]);
-    return calibration;
 }
 
 camera_calibration *camera_from_numbers(double focal, double baseline, double doffs,

@@ -6,7 +6,8 @@
 bool calib_is_middlebury(calib_document *document, int file)
 {
     const calib_entry *camera = calib_find(document, file, "cam0|cam1");
-    return (camera && camera->count > 4) || calib_find(document, file, "doffs|ndisp");
+    return (camera && camera->count > 4) ||
+           (calib_find(document, file, "doffs|ndisp") && !calib_is_opencv(document));
 }
 
 /* Where both are there, doffs repeats the difference between the matrices' cx. */

@@ -90,9 +90,10 @@ static void blame_missing(calib_document *document, const camera_keys *keys, int
 {
     char name[CALIB_KEY_SIZE];
     snprintf(name, sizeof name, "%s%d", usual, side + 1);
-    if (other && other->key[0] && other->key[strlen(other->key) - 1] == '2' - side) {
+    const int last = other ? (int)strlen(other->key) - 1 : -1;
+    if (last >= 0 && (other->key[last] == '2' - side || (side && other->key[last] == '0'))) {
         memcpy(name, other->key, sizeof name);
-        name[strlen(name) - 1] = (char)('1' + side);
+        name[last] = (char)(name[last] + (side ? 1 : -1));
     }
     calib_blame_file(document, keys->file, "the %s camera's %s (%s) is missing or empty%s",
                      side ? "right" : "left", what,
@@ -194,6 +195,33 @@ static bool describes_raw_images(const camera_keys keys[2])
            keys[0].rectification || keys[1].rectification;
 }
 
+bool calib_has_opencv_lenses(calib_document *document)
+{
+    const camera_keys keys[2] = {find_marked_keys(document, 0), find_marked_keys(document, 1)};
+    return describes_raw_images(keys);
+}
+
+/* The camera's own key, or else one for both. */
+static const calib_entry *find_own(calib_document *document, int file, int side, const char *name)
+{
+    const calib_entry *entry = file == CALIB_ANY_FILE ? find_sided(document, name, side) : NULL;
+    return entry ? entry : calib_find(document, file, name);
+}
+
+/* Only ROS's roi, which has an x_offset, is a crop: OpenCV's are the valid part of a view. */
+static calib_readout_keys find_readout_keys(calib_document *document, int file, int side)
+{
+    calib_readout_keys keys = {.x = find_own(document, file, side, "roi.x_offset"),
+                               .binning_x = find_own(document, file, side, "binning_x"),
+                               .binning_y = find_own(document, file, side, "binning_y")};
+    if (keys.x) {
+        keys.y = find_own(document, file, side, "roi.y_offset");
+        keys.width = find_own(document, file, side, "roi.width");
+        keys.height = find_own(document, file, side, "roi.height");
+    }
+    return keys;
+}
+
 void calib_read_opencv(calib_reading *reading)
 {
     calib_document *document = reading->document;
@@ -221,4 +249,8 @@ void calib_read_opencv(calib_reading *reading)
     }
     camera_size left = calib_find_size(document, keys[0].file);
     model->size = calib_common_size(document, left, calib_find_size(document, keys[1].file));
+    calib_readout_keys readout[2];
+    for (int side = 0; side < 2; side++)
+        readout[side] = find_readout_keys(document, keys[side].file, side);
+    calib_apply_readout(reading, readout);
 }

@@ -11,9 +11,19 @@ char *calib_clean_text(calib_document *document, const uint8_t *bytes, size_t si
 /* "key=values" or "key: values", a line each. */
 void calib_parse_lines(calib_document *document, const char *text);
 
-/* Also JSON. These two overwrite the declarations at the top of the text. */
-void calib_parse_yaml(calib_document *document, char *text);
+/* Whether the text opens with a brace, after any comments. */
+bool calib_is_json(const char *text);
 
+/* A copy of OpenCV's YAML or JSON that is valid YAML. NULL without memory. The caller frees it. */
+char *calib_standard_yaml(const char *text);
+
+/* Also JSON. */
+void calib_parse_yaml(calib_document *document, const char *text);
+
+/* Overwrites the declaration at the top of the text. */
 void calib_parse_xml(calib_document *document, char *text);
+
+/* Adds the numbers of OpenCV's base64 to the present key. A fault shows only if that is read. */
+void calib_add_base64(calib_document *document, const char *text, size_t length, int line);
 
 #endif

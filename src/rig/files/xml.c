@@ -10,13 +10,16 @@ typedef struct xml_reader {
     calib_document *document;
     XML_Parser parser;
     int depth, line;
+    bool base64;
     size_t length;
     char text[4096];
 } xml_reader;
 
 static void flush_text(xml_reader *reader)
 {
-    calib_add_values(reader->document, reader->text, reader->length, reader->line);
+    (reader->base64 ? calib_add_base64 : calib_add_values)(reader->document, reader->text,
+                                                           reader->length, reader->line);
+    reader->base64 = false;
     reader->length = 0;
     reader->line = (int)XML_GetCurrentLineNumber(reader->parser);
     if (reader->document->failed)
@@ -31,9 +34,11 @@ static bool is_key(const xml_reader *reader, const char *name)
 
 static void XMLCALL start_element(void *user, const char *name, const char **attributes)
 {
-    (void)attributes;
     xml_reader *reader = user;
     flush_text(reader);
+    for (; *attributes; attributes += 2)
+        if (strcmp(attributes[0], "type_id") == 0 && strcmp(attributes[1], "binary") == 0)
+            reader->base64 = true;
     if (is_key(reader, name))
         calib_enter(reader->document, name, strlen(name));
     reader->depth++;

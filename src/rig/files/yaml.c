@@ -2,6 +2,7 @@
 
 #ifdef HAVE_LIBYAML
 
+#include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -12,21 +13,6 @@ typedef struct nesting {
     int depth;
 } nesting;
 
-/* "%YAML:1.0" is not YAML, and OpenCV before 3.2 follows it with no "---". Documents need no
- * markers here, since all their keys go into one list. Backticks come with pasted text. */
-static void blank_directives(char *text)
-{
-    while (*text) {
-        text += strspn(text, " \n");
-        size_t length = strcspn(text, "\n");
-        if (*text == '%' || *text == '`')
-            memset(text, ' ', length);
-        else if (strncmp(text, "---", 3) == 0 || strncmp(text, "...", 3) == 0)
-            memset(text, ' ', strspn(text, "-."));
-        text += length;
-    }
-}
-
 static void end_node(calib_document *document, nesting *nesting)
 {
     place *place = &nesting->places[nesting->depth];
@@ -36,14 +22,27 @@ static void end_node(calib_document *document, nesting *nesting)
     }
 }
 
-static void take_scalar(calib_document *document, nesting *nesting, const char *text, int line)
+/* OpenCV marks base64 by a tag in YAML, and by a prefix in JSON. */
+static void add_scalar(calib_document *document, const char *text, const char *tag, int line)
+{
+    static const char prefix[] = "$base64$";
+    if (strncmp(text, prefix, strlen(prefix)) == 0)
+        calib_add_base64(document, text + strlen(prefix), strlen(text) - strlen(prefix), line);
+    else if (tag && strcmp(tag, "tag:yaml.org,2002:binary") == 0)
+        calib_add_base64(document, text, strlen(text), line);
+    else
+        calib_add_values(document, text, strlen(text), line);
+}
+
+static void take_scalar(calib_document *document, nesting *nesting, const char *text,
+                        const char *tag, int line)
 {
     place *place = &nesting->places[nesting->depth];
     if (*place == AT_KEY) {
         calib_enter(document, text, strlen(text));
         *place = AT_VALUE;
     } else {
-        calib_add_values(document, text, strlen(text), line);
+        add_scalar(document, text, tag, line);
         end_node(document, nesting);
     }
 }
@@ -53,9 +52,10 @@ static void take_event(calib_document *document, nesting *nesting, const yaml_ev
     const yaml_event_type_t type = event->type;
     const int line = (int)event->start_mark.line + 1;
     if (type == YAML_SCALAR_EVENT) {
-        take_scalar(document, nesting, (const char *)event->data.scalar.value, line);
+        take_scalar(document, nesting, (const char *)event->data.scalar.value,
+                    (const char *)event->data.scalar.tag, line);
     } else if (type == YAML_ALIAS_EVENT) {
-        take_scalar(document, nesting, "*alias", line);
+        take_scalar(document, nesting, "*alias", NULL, line);
     } else if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
         if (type == YAML_SEQUENCE_END_EVENT)
             calib_present_entry(document, line); /* an empty list is a value too */
@@ -70,16 +70,17 @@ static void take_event(calib_document *document, nesting *nesting, const yaml_ev
     }
 }
 
-void calib_parse_yaml(calib_document *document, char *text)
+void calib_parse_yaml(calib_document *document, const char *text)
 {
     const int file = document->file_count - 1;
     yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser)) {
+    char *yaml = calib_standard_yaml(text);
+    if (!yaml || !yaml_parser_initialize(&parser)) {
+        free(yaml);
         calib_blame_file(document, file, "out of memory");
         return;
     }
-    blank_directives(text);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, strlen(yaml));
     nesting nesting = {{IN_LIST}, 0};
     for (bool more = true; more && !document->failed;) {
         yaml_event_t event;
@@ -94,11 +95,12 @@ void calib_parse_yaml(calib_document *document, char *text)
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);
+    free(yaml);
 }
 
 #else
 
-void calib_parse_yaml(calib_document *document, char *text)
+void calib_parse_yaml(calib_document *document, const char *text)
 {
     (void)text;
     calib_blame_file(document, document->file_count - 1,
