@@ -143,6 +143,7 @@ FAULTS = [
     (rigs.ros, "-46,", "0,", "projection_matrix gives a baseline of zero"),
     (rigs.ros, "plumb_bob", "double_sphere", 'distortion_model is "double_sphere"'),
     (rigs.ros, "image_width: 320", "image_width: 640", "320x120 .* 640x120"),
+    (rigs.kalibr, "  camera_model", "\t\tcamera_model", "indent with spaces, not tabs"),
     (rigs.euroc, "T_BS", "other", "T_BS is missing"),
     (rigs.euroc, "intrinsics.*", "", "intrinsics is missing"),
     (rigs.euroc, "pinhole", "omni", 'camera_model is "omni"'),

@@ -15,7 +15,7 @@ static size_t decode(const char *text, size_t length, uint8_t bytes[MAX_SIZE])
     for (size_t i = 0; i < length && text[i] != '=' && size < MAX_SIZE; i++) {
         if (text[i] == ' ' || text[i] == '\n')
             continue;
-        const char *digit = memchr(digits, text[i], 64);
+        const char *digit = strchr(digits, text[i]);
         if (!digit)
             return 0;
         bits = (bits & 0xff) << 6 | (unsigned)(digit - digits);

@@ -32,7 +32,8 @@ typedef struct calib_document {
     char path[CALIB_KEY_SIZE]; /* of the key being read */
     size_t path_lengths[CALIB_MAX_DEPTH];
     int depth;
-    bool continues; /* the present key has an entry already: the last one */
+    bool continues;    /* the present key has an entry already: the last one */
+    bool tab_indented; /* the last file was, before its tabs became spaces */
     bool failed;
     bool starved; /* the failure is the machine's, not the file's */
     io_error *error;

@@ -208,14 +208,14 @@ static const calib_entry *find_own(calib_document *document, int file, int side,
     return entry ? entry : calib_find(document, file, name);
 }
 
-/* Only ROS's roi, which has an x_offset, is a crop: OpenCV's are the valid part of a view. */
+/* Only ROS's roi, which has offsets, is a crop: OpenCV's are the valid part of a view. */
 static calib_readout_keys find_readout_keys(calib_document *document, int file, int side)
 {
     calib_readout_keys keys = {.x = find_own(document, file, side, "roi.x_offset"),
+                               .y = find_own(document, file, side, "roi.y_offset"),
                                .binning_x = find_own(document, file, side, "binning_x"),
                                .binning_y = find_own(document, file, side, "binning_y")};
-    if (keys.x) {
-        keys.y = find_own(document, file, side, "roi.y_offset");
+    if (keys.x || keys.y) {
         keys.width = find_own(document, file, side, "roi.width");
         keys.height = find_own(document, file, side, "roi.height");
     }

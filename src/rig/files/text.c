@@ -89,6 +89,7 @@ char *calib_clean_text(calib_document *document, const uint8_t *bytes, size_t si
     char *plain = io_take_string(&decoded);
     if (plain)
         reduce_to_ascii(plain);
+    document->tab_indented = plain && strstr(plain, "\n\t");
     char *text = plain && !binary ? expand_tabs(plain) : NULL;
     free(plain);
     if (!text)

@@ -85,9 +85,12 @@ void calib_parse_yaml(calib_document *document, const char *text)
     for (bool more = true; more && !document->failed;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            calib_blame_file(document, file, "line %zu: not valid YAML%s%s: %s",
+            calib_blame_file(document, file, "line %zu: not valid YAML%s%s: %s%s",
                              parser.problem_mark.line + 1, document->path[0] ? " at " : "",
-                             document->path, parser.problem ? parser.problem : "out of memory");
+                             document->path, parser.problem ? parser.problem : "out of memory",
+                             document->tab_indented && !calib_is_json(yaml)
+                                 ? "; indent with spaces, not tabs"
+                                 : "");
             break;
         }
         take_event(document, &nesting, &event);
