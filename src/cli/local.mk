@@ -33,6 +33,7 @@ libcli_la_SOURCES = \
 	src/cli/run/frames.c src/cli/run/frames.h \
 	src/cli/run/gaps.c src/cli/run/gaps.h \
 	src/cli/run/inputs.c src/cli/run/inputs.h \
+	src/cli/run/listed_outputs.c src/cli/run/listed_outputs.h \
 	src/cli/run/outputs.c src/cli/run/outputs.h \
 	src/cli/run/pair.c src/cli/run/pair.h \
 	src/cli/run/pipeline.c src/cli/run/pipeline.h \

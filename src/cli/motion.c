@@ -6,6 +6,7 @@
 #include "cli/csv.h"
 #include "cli/json.h"
 #include "cli/run/encode.h"
+#include "cli/run/warnings.h"
 #include "io/writers.h"
 
 /* The worker's canvases. FFmpeg's CSV has its blocks on B, so it needs the match from B to A. */
@@ -123,8 +124,14 @@ static bool write_motion(cli_worker *worker, cli_pair *pair, cli_target *target)
         write_csv(worker, pair, target);
         return true;
     }
-    io_encoding encoding = {.format = target->format, .half = worker->run->settings->half};
-    return io_write_flow(target->file, &encoding, &worker->canvases[FLOW].plane, &pair->error);
+    int64_t strays = 0;
+    io_encoding encoding = {.format = target->format,
+                            .half = worker->run->settings->half,
+                            .strays = worker->run->inputs.batch ? &strays : NULL};
+    bool written =
+        io_write_flow(target->file, &encoding, &worker->canvases[FLOW].plane, &pair->error);
+    cli_warn_of_strays(pair, target, strays);
+    return written;
 }
 
 static void describe_motion(const cli_worker *worker, const cli_pair *pair, io_text *json)

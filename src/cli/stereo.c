@@ -8,6 +8,7 @@
 #include "cli/json.h"
 #include "cli/run/encode.h"
 #include "cli/run/views.h"
+#include "cli/run/warnings.h"
 #include "io/writers.h"
 
 enum { DISPARITY, CONFIDENCE, STATES, DEPTH, GREY }; /* the worker's canvases */
@@ -79,10 +80,14 @@ static bool write_disparity(const cli_worker *worker, cli_pair *pair, const cli_
 {
     const cli_settings *settings = worker->run->settings;
     const bmatch_plane *disparity = plane_of(worker, DISPARITY);
-    io_encoding encoding = {target->format, settings->half, settings->png_scale};
+    int64_t strays = 0;
+    io_encoding encoding = {target->format, settings->half, settings->png_scale,
+                            worker->run->inputs.batch ? &strays : NULL};
     if (target->format == IO_PNG && encoding.png_scale.scale <= 0 && !worker->run->inputs.batch)
         encoding.png_scale = fit_png_scale(disparity, pair, io_output_name(target->file));
-    return io_write_disparity(target->file, &encoding, disparity, &pair->error);
+    bool written = io_write_disparity(target->file, &encoding, disparity, &pair->error);
+    cli_warn_of_strays(pair, target, strays);
+    return written;
 }
 
 static bool write_grey(cli_worker *worker, cli_pair *pair, cli_target *target)

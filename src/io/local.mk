@@ -29,7 +29,7 @@ libio_la_SOURCES = \
 	src/io/png_chunks.h \
 	src/io/png_inflate.c \
 	src/io/png_read.c \
-	src/io/png_result.c \
+	src/io/png_result.c src/io/png_result.h \
 	src/io/png_scale.c src/io/png_scale.h \
 	src/io/png_write.c \
 	src/io/pnm_read.c \

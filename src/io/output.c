@@ -104,6 +104,8 @@ io_output *io_continue_output(const char *path, io_error *error)
 
 const char *io_output_name(const io_output *output) { return output->name; }
 
+int io_output_descriptor(const io_output *output) { return output->file.descriptor; }
+
 void io_discard_output(io_output *output)
 {
     if (!output)

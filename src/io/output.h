@@ -23,6 +23,9 @@ io_output *io_continue_output(const char *path, io_error *error);
 /* For messages: the path, or "standard output". */
 const char *io_output_name(const io_output *output);
 
+/* To read back what has been flushed to a file; -1 for an output that is written in place. */
+int io_output_descriptor(const io_output *output);
+
 /* Buffered. After one failure every later write, and the commit, fails too. A closed pipe leaves
  * EPIPE in error->number, unless SIGPIPE ends the process first. */
 bool io_write(io_output *output, const void *bytes, size_t size, io_error *error);

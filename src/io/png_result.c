@@ -6,6 +6,7 @@
 #include "io/decoder.h"
 #include "io/encoder.h"
 #include "io/png_chunks.h"
+#include "io/png_result.h"
 #include "io/png_scale.h"
 #include "io/result_formats.h"
 
@@ -30,6 +31,14 @@ static void find_note(const io_input *input, char note[NOTE_SIZE])
             snprintf(note, NOTE_SIZE, "%.*s",
                      chunk.size < NOTE_SIZE ? (int)(chunk.size - key_size) : 0,
                      (const char *)chunk.data + key_size);
+}
+
+bool io_is_own_png_result(const io_input *input)
+{
+    char note[NOTE_SIZE];
+    find_note(input, note);
+    note[strcspn(note, " ")] = '\0';
+    return strcmp(note, "disparity") == 0 || strcmp(note, "flow") == 0;
 }
 
 static bool read_note(const io_input *input, io_png_scale *scale, io_error *error)

@@ -11,8 +11,6 @@
 #define MAX_SCALE 1e9
 #define MAX_OFFSET 1e6
 
-enum { VALUE_COUNT = 65536 };
-
 bool io_parse_png_scale(const char *text, io_png_scale *scale)
 {
     char *end;
@@ -74,12 +72,6 @@ io_span io_span_of(const bmatch_plane *map)
     for (int i = 0; i < LANES; i++)
         span = (io_span){fminf(span.min, mins[i]), fmaxf(span.max, maxes[i])};
     return span;
-}
-
-bool io_png_scale_fits(io_png_scale scale, io_span span)
-{
-    return span.min >= (scale.offset == 0 ? -1 : scale.offset) &&
-           (span.max - scale.offset) * scale.scale < VALUE_COUNT;
 }
 
 io_png_scale io_png_scale_for(io_span span)

@@ -3,6 +3,7 @@
 #define BM_IO_PNG_SCALE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "bmatch.h"
 
@@ -34,7 +35,11 @@ const char *io_png_scale_formula(io_png_scale scale, char text[IO_SCALE_TEXT_SIZ
 io_span io_span_of(const bmatch_plane *map);
 
 /* With offset 0, disparities from -1 to 0 fit: they are stored as 1. */
-bool io_png_scale_fits(io_png_scale scale, io_span span);
+static inline bool io_png_scale_fits(io_png_scale scale, io_span span)
+{
+    return span.min >= (scale.offset == 0 ? -1 : scale.offset) &&
+           (span.max - scale.offset) * scale.scale < UINT16_MAX + 1;
+}
 
 /* KITTI's where it fits; else a power of two, as fine as fits, and a whole offset. */
 io_png_scale io_png_scale_for(io_span span);

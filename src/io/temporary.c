@@ -62,7 +62,7 @@ static void forget_name(io_temporary *file)
 static int claim_name(io_temporary *file)
 {
     if (file->descriptor < 0) {
-        file->descriptor = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+        file->descriptor = open(file->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
         return file->descriptor < 0 ? errno : 0;
     }
     char open_file[32];
@@ -110,7 +110,7 @@ bool io_create_unnamed(io_temporary *file, const char *target)
     if (snprintf(folder, sizeof folder, "%.*s.", (int)io_folder_length(target), target) <
             PATH_MAX &&
         access("/proc/self/fd", X_OK) == 0)
-        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+        file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
 #else
     (void)target;
 #endif

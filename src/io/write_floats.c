@@ -11,7 +11,7 @@
 #define MILLIMETRES ((io_png_scale){1000, 0})
 #define FLO_UNKNOWN 1e10F
 
-enum { MAX_VALUE = 65535, HALF_NAN = 0x7e00 };
+enum { MAX_VALUE = 65535, HALF_NAN = 0x7e00, STRAY_PERCENT = 2 };
 
 /* The state of a row encoder. */
 typedef struct conversion {
@@ -21,6 +21,11 @@ typedef struct conversion {
 } conversion;
 
 static bool is_known(float value) { return fabsf(value) <= FLT_MAX; }
+
+static bool png_holds(io_png_scale scale, float value)
+{
+    return io_png_scale_fits(scale, (io_span){value, value});
+}
 
 static void encode_floats(const io_rows *rows, const void *source, uint8_t *restrict encoded)
 {
@@ -66,17 +71,26 @@ static void encode_disparities(const io_rows *rows, const void *source, uint8_t 
     quantise(rows, source, encoded, false);
 }
 
+static void encode_without_strays(const io_rows *rows, const void *source, uint8_t *encoded)
+{
+    const float *values = source;
+    encode_disparities(rows, source, encoded);
+    for (ptrdiff_t x = 0, width = rows->plane->width; x < width; x++)
+        if (!png_holds(IO_KITTI_SCALE, values[x]))
+            io_put16(encoded + 2 * x, 0, IO_BIG_ENDIAN);
+}
+
 static void encode_depths(const io_rows *rows, const void *source, uint8_t *restrict encoded)
 {
     quantise(rows, source, encoded, true);
 }
 
-/* R and G hold the vector, and B whether it is known. */
+/* R and G hold the vector, and B whether it is known, which one that does not fit is not. */
 static void encode_kitti_flow(const io_rows *rows, const void *source, uint8_t *restrict encoded)
 {
     const float *vector = source;
     for (int x = 0; x < rows->plane->width; x++, vector += 2, encoded += 6) {
-        bool known = is_known(vector[0]) && is_known(vector[1]);
+        bool known = png_holds(IO_FLOW_SCALE, vector[0]) && png_holds(IO_FLOW_SCALE, vector[1]);
         for (int i = 0; i < 2; i++) {
             double value =
                 known ? (vector[i] - IO_FLOW_SCALE.offset) * IO_FLOW_SCALE.scale + 0.5 : 0;
@@ -119,6 +133,35 @@ static bool write_all_floats(io_output *output, const io_encoding *encoding,
                                         "a value is too large for float16; leave out --half"));
 }
 
+/* The pixels that are known, but that the scale does not hold. */
+static int64_t count_unfit(const bmatch_plane *plane, io_png_scale scale)
+{
+    int channels = plane->format == BMATCH_F32X2 ? 2 : 1;
+    int64_t count = 0;
+    for (int y = 0; y < plane->height; y++) {
+        const float *pixel = BM_ROW(float, plane, y);
+        for (int x = 0; x < plane->width; x++, pixel += channels) {
+            float first = pixel[0], last = pixel[channels - 1];
+            count += is_known(first) && is_known(last) &&
+                     !(png_holds(scale, first) && png_holds(scale, last));
+        }
+    }
+    return count;
+}
+
+/* Whether the pixels that do not fit may be stored as unknown. If so, it reports their count. */
+static bool accept_strays(const io_encoding *encoding, const bmatch_plane *plane,
+                          io_png_scale scale)
+{
+    if (!encoding->strays || encoding->png_scale.scale > 0)
+        return false;
+    int64_t count = count_unfit(plane, scale);
+    if (100 * count >= STRAY_PERCENT * (int64_t)plane->width * plane->height)
+        return false;
+    *encoding->strays = count;
+    return true;
+}
+
 bool io_write_disparity(io_output *output, const io_encoding *encoding,
                         const bmatch_plane *disparity, io_error *error)
 {
@@ -130,14 +173,15 @@ bool io_write_disparity(io_output *output, const io_encoding *encoding,
                             encoding->png_scale.scale > 0 ? encoding->png_scale : IO_KITTI_SCALE};
     io_span span = io_span_of(disparity);
     char formula[IO_SCALE_TEXT_SIZE], better[IO_SCALE_TEXT_SIZE];
-    if (!io_png_scale_fits(state.scale, span))
+    bool fits = io_png_scale_fits(state.scale, span);
+    if (!fits && !accept_strays(encoding, disparity, state.scale))
         return io_fail(error, io_output_name(output),
                        "disparities from %g to %g do not fit a 16-bit PNG with %s; "
                        "use --png-scale %s, or write a .pfm or .npy file",
                        span.min, span.max, io_png_scale_formula(state.scale, formula),
                        io_png_scale_text(io_png_scale_for(span), better));
-    return write_png(output, &(io_rows){encode_disparities, disparity, 2, 1, &state}, "disparity",
-                     error);
+    io_rows rows = {fits ? encode_disparities : encode_without_strays, disparity, 2, 1, &state};
+    return write_png(output, &rows, "disparity", error);
 }
 
 bool io_write_depth(io_output *output, const io_encoding *encoding, const bmatch_plane *depth,
@@ -165,7 +209,7 @@ bool io_write_flow(io_output *output, const io_encoding *encoding, const bmatch_
     bmatch_plane components = *flow;
     components.width *= 2;
     io_span span = io_span_of(&components);
-    if (!io_png_scale_fits(IO_FLOW_SCALE, span))
+    if (!io_png_scale_fits(IO_FLOW_SCALE, span) && !accept_strays(encoding, flow, IO_FLOW_SCALE))
         return io_fail(error, io_output_name(output),
                        "motion of %g pixels does not fit a KITTI PNG, which ends at 512; "
                        "write a .flo or .npy file",

@@ -15,6 +15,9 @@ typedef struct io_encoding {
     io_format format;
     bool half;              /* NPY: float16 instead of float32 */
     io_png_scale png_scale; /* disparity as PNG; {0} is KITTI's */
+    /* If set, and under 2 % of a disparity map or a flow does not fit KITTI's PNG, those pixels are
+     * stored as unknown and counted here. It has no effect beside a png_scale. */
+    int64_t *strays;
 } io_encoding;
 
 /* F32. A map that does not fit the PNG's scale fails with a --png-scale that would: to choose the

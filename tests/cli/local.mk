@@ -4,7 +4,9 @@ cli_tests = \
 	tests/cli/test_filters.py \
 	tests/cli/test_grey.py \
 	tests/cli/test_limits.py \
+	tests/cli/test_listed_outputs.py \
 	tests/cli/test_lists.py \
+	tests/cli/test_names_and_units.py \
 	tests/cli/test_manual.py \
 	tests/cli/test_pairs.py \
 	tests/cli/test_processes.py \
@@ -12,6 +14,7 @@ cli_tests = \
 	tests/cli/test_starving.py \
 	tests/cli/test_stereo_cases.py \
 	tests/cli/test_stereo_setup.py tests/cli/test_surfaces.py \
+	tests/cli/test_strays.py \
 	tests/cli/test_threads.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_video.py

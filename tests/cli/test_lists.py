@@ -48,6 +48,14 @@ def pairs_in(content, names=NAMES):
         "first\tsecond\n" + PLAIN,
         "sep=;\nOur left and right cameras, day 2\n\nLeft;Right\n" + PLAIN.replace("\t", ";"),
         ',right,note,left\n0,b.png,x,a.png\n1,"é,f.png",y,c d.png\n',
+        'left,right,note\na.png,b.png,"blurred,\nb.png,a.png"\nc d.png,"é,f.png",\n',
+        'note;left;right\r\n"a ""b""\r\n\r\n# c";a.png;b.png\r\n"\n";c d.png;é,f.png\r\n',
+        '"right\nimage","left\nimage"\nb.png,a.png\n"é,f.png",c d.png\n',
+        'left,right,note\na.png,b.png,"open\nc d.png,"é,f.png",5"\n',
+        '# say "cheese\na.png b.png # or "this\nc d.png;é,f.png # 5"\n',
+        "right.path,left.path\nb.png,a.png\né,f.png;c d.png\n",
+        "brightness,imgRight,leftover,LEFTIMAGE\n1,b.png,2,a.png\n3;é,f.png;4;c d.png\n",
+        "v1.0 3.5mm\n12/03/2024 1/2\n" + PLAIN,
         ".\\a.png\t.\\b.png\nc d.png\té,f.png\n",
     ],
 )
@@ -116,7 +124,9 @@ def test_the_third_field_takes_the_place_of_the_first_output():
 
 @pytest.mark.parametrize(
     ("heading", "written"),
-    [("", True), ("Output", True), ("flow", True), ("truth", False), ("flow_gt", False)],
+    [(word, True) for word in ["", "Output", "flow", "out_file", "outfile", "FlowOutput2"]]
+    + [(word, False) for word in ["truth", "flow_gt", "GTFlow", "expected output", "overflow"]]
+    + [(word, False) for word in ["pedestrians", "layout", "cutout", "route", "display"]],
 )
 def test_a_header_says_whether_the_third_column_is_the_output(heading, written):
     assert pairs_in(f"left,right,{heading}\na.png,b.png,x.flo\n") == NAMES[:2]
@@ -146,6 +156,10 @@ def test_ground_truth_is_not_replaced_by_way_of_a_new_folder():
     assert Path("data/gt.flo").read_text() == "mine"
 
 
+def test_a_row_without_an_output_is_still_matched_for_its_json():
+    assert pairs_in(PLAIN.replace("b.png", "b.png\tx.flo")) == NAMES
+
+
 def test_a_doubtful_column_may_have_blanks():
     pairs_in(PLAIN)
     Path("data/list").write_text("a,b,flow\na.png,b.png,x.flo\nb.png,a.png,\n")
@@ -157,6 +171,22 @@ def test_the_output_may_come_first_and_exist():
     for _ in range(2):
         assert pairs_in("output left right\no.png a.png b.png\n") == NAMES[:2]
     assert Path("data/o.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "written"),
+    [
+        ("a,b,output,note\na.png,b.png,x.flo,dark\n", True),
+        ("a,b,note,result\na.png,b.png,dark,x.flo\n", True),
+        ("Output,a,b\nx.flo,a.png,b.png\n", True),
+        ("a,b,truth,note\na.png,b.png,x.flo,\n", False),
+        ("Day 2, rain, rig A, run 3\na.png,b.png,x.flo\n", True),
+        ("Output of Monday\na.png,b.png\n", False),
+    ],
+)
+def test_inputs_without_a_known_heading_come_first(content, written):
+    assert pairs_in(content) == NAMES[:2]
+    assert Path("data/x.flo").exists() == written
 
 
 def test_a_list_is_not_taken_for_a_video():
@@ -177,6 +207,8 @@ def test_with_split_a_line_names_one_image():
         ("", 1, "names no images"),
         ("left,right\n", 1, "names no images"),
         ("a.png b.png\n\na.png\n", 1, "line 3"),
+        ('left,right,note\r\na.png,b.png,"1\r\n2\n3"\r\na.png\r\n', 1, "line 5"),
+        ('left,right,note\na.png,b.png,"' + "x\n" * 9000 + '"\n', 1, "line 2 is longer"),
         ("a.png b.png c.flo d.flo\n", 1, "line 1"),
         ("a.png b.png\n" + "x" * 20000, 1, "line 2 is longer"),
         ("PK\3\4\0\0", 1, "not a text file"),
@@ -193,7 +225,27 @@ def test_a_bad_list_gets_a_message(content, status, words):
     assert words in run("motion", "--list", "data/list", "--json", status=status).stderr
 
 
+@pytest.mark.parametrize("top", ["", "Day 2\nleft,right\n"])
+@pytest.mark.parametrize(
+    "row", ["a.pgn b.pgn", "a.pgn,b.png", "left.pn;right.pn", "left/0 right/0", "c d.pngg\tb.jgp"]
+)
+def test_a_mistyped_first_row_is_no_title(top, row):
+    pairs_in(PLAIN, [*NAMES, "left/0.png", "right/0.png"])
+    Path("data/list").write_text(f"{top}{row}\na.png b.png\n")
+    message = run("motion", "--list", "data/list", "-o", "out/%d.flo", status=1).stderr
+    assert f"data/list: line {3 if top else 1}: data/{row[:4]}" in message
+    assert list(files_in("out")) == ["1.flo"]
+
+
+def test_a_mistyped_first_row_of_split_images_is_no_title():
+    save("both.png", np.hstack(noise_pair(32, 64, 4)))
+    Path("list").write_text("pairs.csv\nboth.pgn\nboth.png\n")
+    message = run("--list", "list", "--split", "sbs", "--json", status=1).stderr
+    assert "list: line 2: both.pgn" in message and "1 of 2 pairs failed" in message
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_mutations(encoding):
     rows = 'Right;Left;Output\r\n# 😀\r\n\r\n"é;""a"".png";x\\b.png;c.pfm\r\nd.png\te.jpg\n'
+    rows += '"f\r\n""g.png",h.pgn # "i\n'
     mutate("list", rows.encode(encoding, "replace"))

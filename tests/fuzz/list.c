@@ -15,6 +15,9 @@ static void check_list(const io_list *list, int inputs)
         for (int64_t row = 0; row < columns[column].count; row++)
             if (!*columns[column].items[row].name)
                 abort();
+    for (int64_t row = 1; row < columns[0].count; row++)
+        if (columns[0].items[row].number <= columns[0].items[row - 1].number)
+            abort();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

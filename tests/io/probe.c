@@ -89,13 +89,15 @@ static bool write_preview(const char *style, io_output *output, io_format format
     return written;
 }
 
-/* For results, `option` is "half", "fit" or a PNG scale. */
+/* For results, `option` is "half", "fit", "strays" or a PNG scale. */
 static bool write_content(const char *content, io_output *output, const bmatch_plane *plane,
                           const char *option, io_error *error)
 {
     io_encoding encoding = {io_format_of_path(io_output_name(output)), .half = is(option, "half")};
     if (is(option, "fit"))
         encoding.png_scale = io_png_scale_for(io_span_of(plane));
+    int64_t strays;
+    encoding.strays = is(option, "strays") ? &strays : NULL;
     io_parse_png_scale(option, &encoding.png_scale);
     if (is(content, "disparity"))
         return io_write_disparity(output, &encoding, plane, error);

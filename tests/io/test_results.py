@@ -77,6 +77,26 @@ def test_what_does_not_fit_fails_with_a_scale_that_does(tmp_path, values, option
     assert_allclose(read_back(path), row(*values), atol=1 / 256)
 
 
+@pytest.mark.parametrize("stray", [-1.01, -40, 256, 1e6])
+def test_under_two_per_cent_may_be_strays(tmp_path, stray):
+    path = tmp_path / "d.png"
+    values = row(stray, stray, stray, -1, 255.999, NAN, np.inf, *[7] * 143)
+    assert "--png-scale" in failure("disparity", path, values, "strays")
+    values = np.hstack([values, row(7)])
+    assert "--png-scale" in failure("disparity", path, values)
+    write("disparity", path, values, "strays")
+    assert stored(path) == [[0, 0, 0, 1, 65535, 0, 0, *[7 * 256] * 144]]
+
+
+def test_a_stray_vector_counts_once_and_is_unknown(tmp_path):
+    path = tmp_path / "f.png"
+    values = row((512, 0), (1, -513), (600, 600), (-512, 511), (NAN, NAN), *[(1, 2)] * 146)
+    assert ".flo" in failure("flow", path, values[:, :150], "strays")
+    write("flow", path, values, "strays")
+    values[0, :3] = NAN
+    assert_array_equal(read_back(path), values)
+
+
 def test_a_map_with_nothing_known(tmp_path):
     write("disparity", tmp_path / "d.png", row(NAN, NAN), "fit")
     assert stored(tmp_path / "d.png") == [[0, 0]]

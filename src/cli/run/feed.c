@@ -38,7 +38,7 @@ void cli_open_feed(cli_feed *feed, cli_run *run)
 /* Returns whether the pair needs work. */
 static bool choose_targets(const cli_run *run, cli_pair *pair)
 {
-    bool needed = run->outputs.count == 0;
+    bool needed = run->outputs.count == 0 || !run->settings->skip_existing;
     for (int i = 0; i < run->outputs.count; i++) {
         const cli_output *output = &run->outputs.items[i];
         cli_target *target = &pair->targets[pair->target_count];

@@ -36,8 +36,10 @@ static cli_exit open_list(const cli_arguments *arguments, const char *path, cli_
     io_free_list(&list);
     if (!read)
         return cli_fail("%s", error.text);
-    return list.outputs_in_doubt ? settle_doubtful_outputs(arguments, path, &inputs->listed_outputs)
-                                 : CLI_DONE;
+    inputs->outputs_unconfirmed = list.output_heading == IO_UNCONFIRMED;
+    return list.output_heading == IO_IN_DOUBT
+               ? settle_doubtful_outputs(arguments, path, &inputs->listed_outputs)
+               : CLI_DONE;
 }
 
 static cli_exit open_named_files(const char *const *names, int count, io_sequence *sequence)

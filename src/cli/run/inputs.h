@@ -17,7 +17,8 @@ typedef enum cli_track {
 /* Start from {0}. Whatever the outcome of opening them, they must be closed. */
 typedef struct cli_inputs {
     io_sequence sequences[CLI_TRACK_COUNT];
-    io_paths listed_outputs; /* by pair, from --list */
+    io_paths listed_outputs;  /* by pair, from --list */
+    bool outputs_unconfirmed; /* no header calls them "output" */
     bool batch;
     bool chained;    /* pair i is frames i and i + 1 of the first sequence */
     int64_t count;   /* pairs; -1 if only reading tells */

@@ -7,6 +7,7 @@
 #include "cli/heap.h"
 #include "cli/progress.h"
 #include "cli/run/collisions.h"
+#include "cli/run/listed_outputs.h"
 #include "cli/run/pipeline.h"
 
 /* This also tries the library's options, before any input is touched. */
@@ -53,6 +54,8 @@ static cli_exit prepare(cli_run *run)
     if (!status)
         status =
             cli_check_collisions(arguments, &run->inputs, &run->outputs, run->selection.all_shards);
+    if (!status)
+        status = cli_check_listed_outputs(arguments, &run->inputs);
     if (!status)
         status = cli_load_calibration(arguments, left_input(run), &run->rigs);
     choose_preview_scale(run);

@@ -5,6 +5,7 @@
 
 #include "cli/csv.h"
 #include "cli/run/gaps.h"
+#include "cli/run/listed_outputs.h"
 #include "io/input.h"
 
 /* Such a file must keep up with the pairs' own files. */
@@ -112,7 +113,7 @@ void cli_commit_pair(cli_sinks *sinks, const cli_run *run, cli_pair *pair)
     bool done = true;
     for (const cli_target *target = pair->targets; done && target < end; target++)
         done = !target->output->gathered || prepare_sink(sink_of(sinks, run, target), target, pair);
-    done = done && commit_files(pair);
+    done = done && cli_back_up_listed_output(&run->inputs, pair) && commit_files(pair);
     for (const cli_target *target = pair->targets; done && target < end; target++) {
         if (!target->output->gathered)
             continue;

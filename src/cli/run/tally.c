@@ -6,22 +6,37 @@
 
 #include "base/clock.h"
 #include "cli/progress.h"
+#include "cli/run/warnings.h"
+#include "io/sequence/template.h"
 
-/* What is wrong with a rig is said once: of its file at its first pair, and of its rows at the
- * first pair that shows it. */
+/* What is wrong with a rig is said once: of its figures at its first pair, and of its rows at
+ * the first pair that shows it. */
 static void print_warnings(cli_tally *tally, const cli_pair *pair, const char *subject)
 {
     const camera_figures *rig = pair->figures.rig;
     for (cli_warning warning = {0}; cli_next_warning(pair, &warning);) {
         if (strcmp(warning.code, "calibration") != 0) {
             cli_note("warning: %s: %s", subject, warning.text);
-        } else if (rig->warning && strcmp(warning.text, rig->warning) == 0) {
+        } else if (strcmp(warning.text, CLI_SHORT_FOCAL_WARNING) == 0 ||
+                   (rig->warning && strcmp(warning.text, rig->warning) == 0)) {
             if (tally->all.rig != rig)
                 cli_note("warning: %s", warning.text);
         } else if (tally->doubted_rig != rig) {
             cli_note("warning: %s: %s", subject, warning.text);
             tally->doubted_rig = rig;
         }
+    }
+}
+
+/* A lone pair has no use for a number, so its user may have meant a percent sign. */
+static void note_percent_signs(const cli_pair *pair)
+{
+    for (int i = 0; i < pair->target_count; i++) {
+        const cli_output *output = pair->targets[i].output;
+        if (io_has_accidental_field(output->template + output->literal))
+            cli_note("%s was written as %s, since %%d stands for the pair's number; for a percent "
+                     "sign, write %%%%",
+                     output->template, io_string_of(&pair->targets[i].name));
     }
 }
 
@@ -55,10 +70,15 @@ static void count_success(cli_tally *tally, const cli_pair *pair)
     }
 }
 
-static void count_failure(cli_tally *tally, const cli_pair *pair)
+static void count_failure(cli_tally *tally, const cli_run *run, const cli_pair *pair)
 {
+    const io_paths *rows = &run->inputs.listed_outputs;
     /* In a chain, a bad frame fails two pairs with the same words. */
-    if (strcmp(pair->error.text, tally->last_error.text) != 0)
+    bool repeated = strcmp(pair->error.text, tally->last_error.text) == 0;
+    if (pair->index < rows->count && !pair->fatal)
+        cli_error("%s: line %" PRId64 ": %s", cli_value(run->arguments, "list"),
+                  rows->items[pair->index].number, pair->error.text);
+    else if (!repeated)
         cli_error("%s", pair->error.text);
     tally->last_error = pair->error;
     tally->failed++;
@@ -76,12 +96,14 @@ void cli_tally_pair(cli_tally *tally, const cli_run *run, const cli_pair *pair)
     io_free_text(&subject);
     tally->differing += pair->verdict.differences > 0;
     if (pair->failure)
-        count_failure(tally, pair);
+        count_failure(tally, run, pair);
     else
         count_success(tally, pair);
     if (run->inputs.batch)
         cli_advance_progress(pair->index + 1 - run->selection.own.begin,
                              tally->done + tally->failed);
+    else if (!pair->failure)
+        note_percent_signs(pair);
 }
 
 static void describe_work(const cli_tally *tally, const cli_run *run, io_text *line)

@@ -1,10 +1,14 @@
 #include "cli/run/warnings.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 /* A sound calibration leaves less than this between the views' rows, even in the corners. */
 #define MOST_ROWS_APART 2.0
+
+/* In image widths. It gives a view of 152 degrees, which is more than rectified images have. */
+#define SHORTEST_FOCAL 0.125
 
 /* The library's warnings about rows. */
 typedef struct row_warnings {
@@ -73,4 +77,17 @@ void cli_note_warnings(const cli_arguments *arguments, const bmatch_context *con
     row_warnings rows = pass_on(context, calibrated, pair);
     if (pair->figures.rig)
         check_rig(context, rows, calibrated, pair);
+    double focal = arguments->settings.focal;
+    if (focal > 0 && focal < SHORTEST_FOCAL * pair->figures.width)
+        cli_warn(pair, "calibration", CLI_SHORT_FOCAL_WARNING);
+}
+
+void cli_warn_of_strays(cli_pair *pair, const cli_target *target, int64_t strays)
+{
+    if (strays)
+        cli_warn(pair, "png-scale",
+                 "%" PRId64 " %s not fit KITTI's encoding, and %s unknown in %s; .npy holds any "
+                 "value",
+                 strays, strays == 1 ? "pixel does" : "pixels do", strays == 1 ? "is" : "are",
+                 io_output_name(target->file));
 }

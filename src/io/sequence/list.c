@@ -1,6 +1,8 @@
 #include "io/sequence/list.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +15,7 @@
 
 enum { MAX_LIST_SIZE = 1 << 30 };
 
-static const char separators[] = "\t;, |";
+static const char separators[] = IO_LIST_SEPARATORS;
 
 typedef struct list_reader {
     const char *name;
@@ -112,6 +114,30 @@ static bool mentions_image(list_reader *reader, io_slice line)
     return false;
 }
 
+/* Whether a field that is no image is still meant as a file: "a.pgn", or "left/0001". */
+static bool resembles_name(const list_reader *reader, const char *name)
+{
+    io_slice stem = io_stem_of(name);
+    const char *dot = stem.start + stem.length;
+    size_t length = *dot ? strlen(dot + 1) : 0;
+    if (length >= 2 && length <= 4 && isalpha((unsigned char)dot[1]))
+        return !io_is_heading_word(dot + 1) && !io_has_text_extension(name);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)io_folder_length(name), name);
+    return *folder && stem.length && names_file(reader, folder, false);
+}
+
+/* Before the first pair, a line that names no file, not even wrongly, is a title or a header. */
+static bool is_title(list_reader *reader, io_slice line)
+{
+    if (mentions_image(reader, line))
+        return false;
+    int score = split_as_pair(reader, line), names = 0;
+    for (int i = 0; score == 0 && i < reader->inputs; i++)
+        names += resembles_name(reader, field_of(reader, i));
+    return score <= 0 && names < reader->inputs;
+}
+
 static void read_header(list_reader *reader, io_slice line)
 {
     for (const char *separator = separators; *separator; separator++) {
@@ -149,9 +175,7 @@ static bool read_line(list_reader *reader, io_slice line, io_list *list, io_erro
                        reader->line_number, IO_MAX_LIST_LINE);
     if (is_empty(reader, line))
         return true;
-    /* Before the first pair, a line without any image is a title or a header. */
-    if (list->columns[IO_LIST_FIRST].count == 0 && !mentions_image(reader, line) &&
-        split_as_pair(reader, line) <= 0) {
+    if (list->columns[IO_LIST_FIRST].count == 0 && is_title(reader, line)) {
         read_header(reader, line);
         return true;
     }
@@ -167,13 +191,14 @@ static bool read_line(list_reader *reader, io_slice line, io_list *list, io_erro
 static bool read_lines(list_reader *reader, const char *text, io_list *list, io_error *error)
 {
     while (*text) {
-        io_slice line = {text, strcspn(text, "\r\n")};
-        reader->line_number++;
+        io_slice line = {text, io_list_line_length(text)};
         if (!read_line(reader, line, list, error))
             return false;
-        text += line.length;
-        text += *text == '\r';
-        text += *text == '\n';
+        for (const char *end = text + line.length; *text && text <= end; reader->line_number++) {
+            text += strcspn(text, "\r\n");
+            text += *text == '\r';
+            text += *text == '\n';
+        }
     }
     return list->columns[IO_LIST_FIRST].count > 0 ||
            io_fail(error, reader->name, "the list names no images; give a pair on each line");
@@ -184,6 +209,7 @@ bool io_decode_list(const void *bytes, size_t size, const char *path, int inputs
 {
     list_reader reader = {.name = strcmp(path, "-") == 0 ? "standard input" : path,
                           .inputs = inputs,
+                          .line_number = 1,
                           .layout = io_plain_list_layout(inputs)};
     bool has_folder = !io_is_stream(path) && strcmp(path, "/dev/stdin") != 0;
     reader.folder = (io_slice){path, has_folder ? io_folder_length(path) : 0};
@@ -198,7 +224,7 @@ bool io_decode_list(const void *bytes, size_t size, const char *path, int inputs
     else
         decoded = read_lines(&reader, io_string_of(&text), list, error);
     io_free_text(&text);
-    list->outputs_in_doubt = reader.layout.output_in_doubt;
+    list->output_heading = reader.layout.output_heading;
     return decoded;
 }
 

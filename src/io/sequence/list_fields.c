@@ -87,6 +87,30 @@ static void take_field(splitter *line)
         line->next = past_blanks(line, line->next + 1);
 }
 
+/* The quote that ends the field which `opening` begins, or NULL if the next one ends no field. */
+static const char *closing_quote(const char *opening)
+{
+    const char *quote = strchr(opening + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    return quote && (!quote[1] || strchr(IO_LIST_SEPARATORS "\r\n", quote[1])) ? quote : NULL;
+}
+
+size_t io_list_line_length(const char *text)
+{
+    splitter line = {.end = text + strcspn(text, "\r\n"), .separator = ' '};
+    const char *start = past_blanks(&line, text), *at = start;
+    for (; *at && *at != '\r' && *at != '\n'; at++) {
+        if (at > start && !strchr(IO_LIST_SEPARATORS, at[-1]))
+            continue;
+        if (*at == '#' && (at == start || at[-1] == ' ' || at[-1] == '\t' || at[1] == ' '))
+            break; /* a quote in a comment opens nothing */
+        const char *closing = *at == '"' ? closing_quote(at) : NULL;
+        at = closing ? closing : at;
+    }
+    return (size_t)(at - text) + strcspn(at, "\r\n");
+}
+
 void io_split_list_line(io_slice text, char separator, io_list_fields *fields)
 {
     splitter line = {text.start, text.start + text.length, separator, fields->storage};

@@ -4,6 +4,8 @@
 
 #include "io/sequence/paths.h"
 
+#define IO_LIST_SEPARATORS "\t;, |"
+
 enum { IO_MAX_LIST_LINE = 16384, IO_MAX_LIST_FIELDS = 32 };
 
 typedef struct io_list_fields {
@@ -11,6 +13,10 @@ typedef struct io_list_fields {
     const char *field[IO_MAX_LIST_FIELDS]; /* "" past the last */
     char storage[IO_MAX_LIST_LINE + IO_MAX_LIST_FIELDS];
 } io_list_fields;
+
+/* The length of the text's first line, without its end. As in CSV, a field in double quotes may
+ * hold line ends. */
+size_t io_list_line_length(const char *text);
 
 /* A space as the separator stands for any run of blanks. Fields lose their quotes and the blanks
  * around them, and a comment ends the line. `text` has at most IO_MAX_LIST_LINE bytes. */

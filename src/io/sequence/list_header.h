@@ -10,7 +10,7 @@ enum { IO_NO_FIELD = -1 };
 typedef struct io_list_layout {
     int fields[IO_LIST_COLUMNS]; /* the field that holds each column */
     int most_fields;
-    bool output_in_doubt;
+    io_output_heading output_heading;
 } io_list_layout;
 
 /* That of a list without a header: the inputs, then perhaps the output. */
@@ -20,5 +20,8 @@ io_list_layout io_plain_list_layout(int inputs);
  * them, so that they may be a title. */
 bool io_read_list_header(const io_list_fields *headings, int inputs, bool words,
                          io_list_layout *layout);
+
+/* Whether headings commonly hold this word, as "left.path" does, which is then no extension. */
+bool io_is_heading_word(const char *word);
 
 #endif

@@ -36,6 +36,11 @@ static size_t shared_suffix(io_slice a, io_slice b, size_t most)
     return length;
 }
 
+static bool is_in_number(io_slice stem, size_t at)
+{
+    return isdigit((unsigned char)stem.start[at]) || io_is_decimal_point(stem, at);
+}
+
 /* Disregards what all stems share, short of splitting a number. */
 static keyed_files without_common_parts(const io_paths *paths)
 {
@@ -43,14 +48,14 @@ static keyed_files without_common_parts(const io_paths *paths)
     keyed_files files = {paths, first.length, first.length};
     for (int64_t i = 1; i < paths->count; i++)
         files.prefix = shared_prefix(first, io_stem_of(paths->items[i].name), files.prefix);
-    while (files.prefix && isdigit((unsigned char)first.start[files.prefix - 1]))
+    while (files.prefix && is_in_number(first, files.prefix - 1))
         files.prefix--;
     for (int64_t i = 0; i < paths->count; i++) {
         io_slice stem = io_stem_of(paths->items[i].name);
         size_t rest = stem.length - files.prefix;
         files.suffix = shared_suffix(first, stem, rest < files.suffix ? rest : files.suffix);
     }
-    while (files.suffix && isdigit((unsigned char)first.start[first.length - files.suffix]))
+    while (files.suffix && is_in_number(first, first.length - files.suffix))
         files.suffix--;
     return files;
 }

@@ -67,13 +67,55 @@ static int compare_numbers(io_slice a, io_slice b)
     return memcmp(a.start, b.start, a.length);
 }
 
+/* Unix time has 9 or 10 digits in seconds, and 13 in milliseconds. Dates have 8, 12 or 14. */
+static bool is_unix_time(io_slice number)
+{
+    return number.length == 9 || number.length == 10 || number.length == 13;
+}
+
+static bool starts_with_fraction(io_slice text)
+{
+    return text.length > 1 && text.start[0] == '.' && isdigit((unsigned char)text.start[1]);
+}
+
+/* Takes a point and its digits off `rest`, and returns the digits without trailing zeros. */
+static io_slice take_fraction(io_slice *rest)
+{
+    if (!starts_with_fraction(*rest))
+        return (io_slice){rest->start, 0};
+    advance(rest, 1);
+    io_slice fraction = {rest->start, 0};
+    for (; rest->length && isdigit((unsigned char)*rest->start); advance(rest, 1))
+        if (*rest->start != '0')
+            fraction.length = (size_t)(rest->start - fraction.start) + 1;
+    return fraction;
+}
+
+static int compare_fractions(io_slice a, io_slice b)
+{
+    int order = memcmp(a.start, b.start, a.length < b.length ? a.length : b.length);
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+bool io_is_decimal_point(io_slice name, size_t at)
+{
+    io_slice before = {name.start + at, 0};
+    for (; before.start > name.start && isdigit((unsigned char)before.start[-1]); before.length++)
+        before.start--;
+    return is_unix_time(take_number(&before)) &&
+           starts_with_fraction((io_slice){name.start + at, name.length - at});
+}
+
 int io_compare_naturally(io_slice a, io_slice b)
 {
     int order = 0;
     while (order == 0 && a.length && b.length) {
         int first = (unsigned char)*a.start, second = (unsigned char)*b.start;
         if (isdigit(first) && isdigit(second)) {
-            order = compare_numbers(take_number(&a), take_number(&b));
+            io_slice number = take_number(&a);
+            order = compare_numbers(number, take_number(&b));
+            if (order == 0 && is_unix_time(number))
+                order = compare_fractions(take_fraction(&a), take_fraction(&b));
         } else {
             order = tolower(first) - tolower(second);
             advance(&a, 1);

@@ -27,8 +27,12 @@ bool io_has_text_extension(const char *path);
 
 bool io_exists(const char *path);
 
-/* As strcmp, but runs of digits compare as numbers: f9 comes before f10, and equals f009. */
+/* As strcmp, but runs of digits compare as numbers: f9 comes before f10, and equals f009. Only a
+ * Unix time has a fraction: 1305031102.85 comes before 1305031102.9, but take1.85 after take1.9. */
 int io_compare_naturally(io_slice a, io_slice b);
+
+/* Whether byte `at` of the name is the point of such a time. */
+bool io_is_decimal_point(io_slice name, size_t at);
 
 typedef struct io_path {
     char *name;

@@ -1,5 +1,6 @@
 #include "io/sequence/template.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,17 @@ int io_template_fields(const char *template)
         fields |= next.field;
     }
     return fields;
+}
+
+bool io_has_accidental_field(const char *template)
+{
+    for (token next; *template; template += next.length) {
+        next = token_at(template, true);
+        if (next.field == IO_NUMBER_FIELD && template[1] != '0' &&
+            isalpha((unsigned char)template[next.length]))
+            return true;
+    }
+    return false;
 }
 
 /* Without values, it stops at the first field. */

@@ -17,6 +17,9 @@ typedef struct io_field_values {
 /* The IO_..._FIELD bits of those that occur. */
 int io_template_fields(const char *template);
 
+/* Whether a number field runs on into a word, as in "50%done". */
+bool io_has_accidental_field(const char *template);
+
 /* Appends the name to `text`. */
 void io_expand_template(const char *template, const io_field_values *values, io_text *text);
 
