@@ -28,12 +28,15 @@ libcli_la_SOURCES = \
 	src/cli/suggest.c src/cli/suggest.h \
 	src/cli/words.c src/cli/words.h \
 	src/cli/run/collisions.c src/cli/run/collisions.h \
+	src/cli/run/coverage.c src/cli/run/coverage.h \
 	src/cli/run/encode.c src/cli/run/encode.h \
 	src/cli/run/feed.c src/cli/run/feed.h \
 	src/cli/run/frames.c src/cli/run/frames.h \
 	src/cli/run/gaps.c src/cli/run/gaps.h \
 	src/cli/run/inputs.c src/cli/run/inputs.h \
 	src/cli/run/listed_outputs.c src/cli/run/listed_outputs.h \
+	src/cli/run/lines.c src/cli/run/lines.h \
+	src/cli/run/log.c src/cli/run/log.h \
 	src/cli/run/outputs.c src/cli/run/outputs.h \
 	src/cli/run/pair.c src/cli/run/pair.h \
 	src/cli/run/pipeline.c src/cli/run/pipeline.h \
@@ -43,6 +46,7 @@ libcli_la_SOURCES = \
 	src/cli/run/selection.c src/cli/run/selection.h \
 	src/cli/run/sinks.c src/cli/run/sinks.h \
 	src/cli/run/tally.c src/cli/run/tally.h \
+	src/cli/run/targets.c src/cli/run/targets.h \
 	src/cli/run/views.c src/cli/run/views.h \
 	src/cli/run/warnings.c src/cli/run/warnings.h \
 	src/cli/run/worker.c src/cli/run/worker.h

@@ -15,7 +15,7 @@ enum { BUFFER_SIZE = 128 << 10 };
 
 struct io_output {
     char target[PATH_MAX]; /* with its links followed */
-    bool in_place, appending;
+    bool in_place, dry, replacing;
     io_temporary file; /* unless in place */
     int stream; /* in place; -1 until the first flush, as opening a pipe waits for a reader */
     bool owns_stream;
@@ -26,7 +26,7 @@ struct io_output {
 };
 
 /* The new file takes over from the old one. A file that may not be written is not replaced. */
-static bool inherit(const io_output *output)
+static bool inherit(io_output *output)
 {
     struct stat old;
     if (stat(output->target, &old) != 0)
@@ -37,6 +37,7 @@ static bool inherit(const io_output *output)
     }
     if (access(output->target, W_OK) != 0)
         return false;
+    output->replacing = true;
     /* Only root may give a file away, and some file systems have neither owners nor modes. */
     bool same_group = fchown(output->file.descriptor, old.st_uid, old.st_gid) == 0 ||
                       fchown(output->file.descriptor, (uid_t)-1, old.st_gid) == 0;
@@ -94,11 +95,11 @@ io_output *io_open_output(const char *path, io_error *error)
     return NULL;
 }
 
-io_output *io_continue_output(const char *path, io_error *error)
+io_output *io_open_dry_output(const char *path, io_error *error)
 {
     io_output *output = new_output(path, error);
     if (output)
-        output->in_place = output->appending = true;
+        output->in_place = output->dry = true;
     return output;
 }
 
@@ -140,9 +141,10 @@ static void send_bytes(io_output *output, const uint8_t *bytes, size_t size)
 
 static void flush(io_output *output)
 {
+    if (output->dry)
+        return;
     if (output->in_place && output->stream < 0 && !output->failure) {
-        output->stream = open(output->name,
-                              O_WRONLY | O_NOCTTY | O_CLOEXEC | (output->appending ? O_APPEND : 0));
+        output->stream = open(output->name, O_WRONLY | O_NOCTTY | O_CLOEXEC);
         output->owns_stream = output->stream >= 0;
         output->failure = output->owns_stream ? 0 : errno;
     }
@@ -173,7 +175,7 @@ bool io_write(io_output *output, const void *bytes, size_t size, io_error *error
         flush(output);
     if (!output->in_place && size >= BUFFER_SIZE)
         send_bytes(output, bytes, size);
-    else if (size > 0 && !output->failure)
+    else if (size > 0 && !output->failure && !output->dry)
         keep_bytes(output, bytes, size);
     return report(output, error);
 }
@@ -184,14 +186,25 @@ bool io_flush_output(io_output *output, io_error *error)
     return report(output, error);
 }
 
+bool io_sync_output(io_output *output, io_error *error)
+{
+    if (output->replacing) {
+        flush(output);
+        /* EINVAL: the file system cannot do it. */
+        if (!output->failure && fsync(output->file.descriptor) != 0 && errno != EINVAL)
+            output->failure = errno;
+    }
+    return report(output, error);
+}
+
 /* A full disk or a lost server may show only when the file is closed. */
 static bool finish(io_output *output, io_error *error)
 {
     flush(output);
-    if (output->failure)
-        return report(output, error);
+    if (!io_sync_output(output, error))
+        return false;
     bool closed = output->in_place ? !output->owns_stream || close(output->stream) == 0
-                                   : io_close_temporary(&output->file, output->target);
+                                   : io_finish_temporary(&output->file);
     output->owns_stream = false;
     return closed || io_fail_system(error, output->name, "write", errno);
 }

@@ -17,8 +17,8 @@ typedef struct io_output io_output;
 /* NULL on failure. Every output must end in a commit or a discard. */
 io_output *io_open_output(const char *path, io_error *error);
 
-/* Adds to a file that exists, in place, as to a pipe. */
-io_output *io_continue_output(const char *path, io_error *error);
+/* Takes bytes as an output of that name would, and writes them nowhere. */
+io_output *io_open_dry_output(const char *path, io_error *error);
 
 /* For messages: the path, or "standard output". */
 const char *io_output_name(const io_output *output);
@@ -32,6 +32,10 @@ bool io_write(io_output *output, const void *bytes, size_t size, io_error *error
 
 /* Hands what was written to the pipe or device now. Call it after each frame of a long stream. */
 bool io_flush_output(io_output *output, io_error *error);
+
+/* Puts a file that will replace another on the disk, so that a power cut leaves one of them whole.
+ * The commit does so too; calling it earlier lets several threads wait for the disk at once. */
+bool io_sync_output(io_output *output, io_error *error);
 
 /* Finishes all the outputs, and only if that succeeds gives them their names, first to last.
  * Either way it frees them and leaves NULL in their places. NULL entries are skipped. */
@@ -49,7 +53,10 @@ bool io_is_stream(const char *path);
 /* Whether writing to the path would meet a file, also by way of folders that are yet to be made. */
 bool io_output_exists(const char *path);
 
+/* The same for a regular file that is not empty, as a power cut may leave a new one. */
+bool io_output_is_made(const char *path);
+
 /* Whether both paths lead to one regular file, by any links, or would once it is written. */
-bool io_same_file(const char *a, const char *b);
+bool io_same_file(const char *output, const char *input);
 
 #endif

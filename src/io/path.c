@@ -121,22 +121,36 @@ bool io_is_stream(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
-bool io_output_exists(const char *path)
+static bool find_output(const char *path, struct stat *status)
 {
     char future[PATH_MAX];
-    return access(path, F_OK) == 0 ||
-           (*path && io_future_path(path, future) && access(future, F_OK) == 0);
+    return stat(path, status) == 0 ||
+           (*path && io_future_path(path, future) && stat(future, status) == 0);
 }
 
-bool io_same_file(const char *a, const char *b)
+bool io_output_exists(const char *path)
 {
-    if (strcmp(a, "-") == 0 || strcmp(b, "-") == 0)
+    struct stat status;
+    return find_output(path, &status);
+}
+
+bool io_output_is_made(const char *path)
+{
+    struct stat status;
+    return find_output(path, &status) && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+bool io_same_file(const char *output, const char *input)
+{
+    if (strcmp(output, "-") == 0)
         return false;
+    if (strcmp(input, "-") == 0)
+        input = "/dev/stdin";
     struct stat first, second;
-    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+    if (find_output(output, &first) && stat(input, &second) == 0)
         return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
                first.st_ino == second.st_ino;
-    char future_a[PATH_MAX], future_b[PATH_MAX];
-    return io_future_path(a, future_a) && io_future_path(b, future_b) &&
-           strcmp(future_a, future_b) == 0;
+    char future_output[PATH_MAX], future_input[PATH_MAX];
+    return io_future_path(output, future_output) && io_future_path(input, future_input) &&
+           strcmp(future_output, future_input) == 0;
 }

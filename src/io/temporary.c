@@ -58,6 +58,13 @@ static void forget_name(io_temporary *file)
     file->path[0] = '\0';
 }
 
+static bool link_open_file(const io_temporary *file, const char *path)
+{
+    char open_file[32];
+    snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->descriptor);
+    return linkat(AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
 /* Creates the file under its name, or links it there if it is open. Returns 0 or errno. */
 static int claim_name(io_temporary *file)
 {
@@ -65,9 +72,7 @@ static int claim_name(io_temporary *file)
         file->descriptor = open(file->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
         return file->descriptor < 0 ? errno : 0;
     }
-    char open_file[32];
-    snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->descriptor);
-    return linkat(AT_FDCWD, open_file, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW) != 0 ? errno : 0;
+    return link_open_file(file, file->path) ? 0 : errno;
 }
 
 static int try_next_name(io_temporary *file, const char *target)
@@ -123,10 +128,12 @@ bool io_create_hidden(io_temporary *file, const char *target)
     return give_hidden_name(file, target);
 }
 
-bool io_close_temporary(io_temporary *file, const char *target)
+bool io_finish_temporary(io_temporary *file)
 {
-    if (!file->path[0] && !give_hidden_name(file, target))
-        return false;
+    if (!file->path[0]) {
+        int copy = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0); /* its close reports errors too */
+        return copy >= 0 && close(copy) == 0;
+    }
     int descriptor = file->descriptor;
     file->descriptor = -1;
     return close(descriptor) == 0;
@@ -134,6 +141,12 @@ bool io_close_temporary(io_temporary *file, const char *target)
 
 bool io_rename_temporary(io_temporary *file, const char *target)
 {
+    if (!file->path[0]) {
+        if (link_open_file(file, target))
+            return true;
+        if (errno != EEXIST || !give_hidden_name(file, target))
+            return false;
+    }
     if (rename(file->path, target) != 0)
         return false;
     forget_name(file);

@@ -18,10 +18,10 @@ bool io_create_unnamed(io_temporary *file, const char *target);
 
 bool io_create_hidden(io_temporary *file, const char *target);
 
-/* Closes the file, having given it a hidden name if it had none. */
-bool io_close_temporary(io_temporary *file, const char *target);
+/* Closes a file that has a hidden name. One without a name lives only while it is open. */
+bool io_finish_temporary(io_temporary *file);
 
-/* For a closed file. */
+/* For a finished file. One without a name gets a hidden one first only if the target exists. */
 bool io_rename_temporary(io_temporary *file, const char *target);
 
 /* Closes and removes whatever is left. */

@@ -11,6 +11,8 @@ cli_tests = \
 	tests/cli/test_pairs.py \
 	tests/cli/test_processes.py \
 	tests/cli/test_reports.py \
+	tests/cli/test_resuming.py \
+	tests/cli/test_sparing.py \
 	tests/cli/test_starving.py \
 	tests/cli/test_stereo_cases.py \
 	tests/cli/test_stereo_setup.py tests/cli/test_surfaces.py \

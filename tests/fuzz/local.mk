@@ -1,7 +1,7 @@
 # The tests named *mutations run these under mutate.c. tests/fuzz/run links them with libFuzzer.
 check_PROGRAMS += \
 	tests/fuzz/calibration tests/fuzz/exif tests/fuzz/image tests/fuzz/list tests/fuzz/options \
-	tests/fuzz/result tests/fuzz/y4m
+	tests/fuzz/result tests/fuzz/resume tests/fuzz/y4m
 EXTRA_DIST += tests/fuzz/run
 fuzz_driver = tests/fuzz/mutate.c tests/fuzz/target.h
 
@@ -17,5 +17,7 @@ tests_fuzz_options_SOURCES = tests/fuzz/options.c $(fuzz_driver)
 tests_fuzz_options_LDADD = $(bmatch_LDADD)
 tests_fuzz_result_SOURCES = tests/fuzz/result.c $(fuzz_driver)
 tests_fuzz_result_LDADD = libio.la
+tests_fuzz_resume_SOURCES = tests/fuzz/resume.c $(fuzz_driver)
+tests_fuzz_resume_LDADD = $(bmatch_LDADD)
 tests_fuzz_y4m_SOURCES = tests/fuzz/y4m.c $(fuzz_driver)
 tests_fuzz_y4m_LDADD = libio.la

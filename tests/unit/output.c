@@ -75,6 +75,40 @@ static void nothing_shows_before_the_commit(void)
     CHECK(holds("a", "new") && holds("b", "other") && count_files() == 2, "committed");
 }
 
+static int syncs, sync_failure;
+static bool synced_in_time;
+
+/* Takes the place of the C library's. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int fsync(int descriptor)
+{
+    struct stat status;
+    syncs++;
+    synced_in_time = fstat(descriptor, &status) == 0 && status.st_size == 5 && holds("a", "old");
+    errno = sync_failure;
+    return sync_failure ? -1 : 0;
+}
+
+static void a_file_is_on_the_disk_before_it_replaces_another(void)
+{
+    syncs = 0;
+    CHECK(save("a", "old") && syncs == 0, "a new file does not wait for the disk");
+    CHECK(save("a", "newer") && syncs == 1 && synced_in_time, "%d", syncs);
+    sync_failure = EIO;
+    CHECK(!save("a", "lost") && error.number == EIO && holds("a", "newer"), "a failure");
+    sync_failure = EINVAL;
+    CHECK(save("a", "last") && holds("a", "last") && count_files() == 1, "%s", error.text);
+    sync_failure = 0;
+}
+
+static void a_dry_output_writes_nothing(void)
+{
+    io_output *output = io_open_dry_output("x/a", &error);
+    CHECK(output && io_write(output, "1", 1, &error) && io_commit_outputs(&output, 1, &error), "%s",
+          error.text);
+    CHECK(count_files() == 0, "%d files", count_files());
+}
+
 /* A limit on the size of files stands for a full disk. */
 static void one_failure_leaves_all_the_old_files(void)
 {
@@ -164,7 +198,7 @@ static void a_signal_handler_removes_hidden_files(void)
             if (!io_create_hidden(&files[i], "kept"))
                 _exit(1);
         signal(SIGTERM, on_signal);
-        if (io_close_temporary(&files[1], "kept") && io_rename_temporary(&files[1], "kept") &&
+        if (io_finish_temporary(&files[1]) && io_rename_temporary(&files[1], "kept") &&
             count_files() == 3 && files[0].path[0] == '.')
             raise(SIGTERM);
         _exit(1);
@@ -211,6 +245,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 int main(void)
 {
     static void (*const cases[])(void) = {nothing_shows_before_the_commit,
+                                          a_file_is_on_the_disk_before_it_replaces_another,
+                                          a_dry_output_writes_nothing,
                                           one_failure_leaves_all_the_old_files,
                                           permissions_come_from_the_umask_or_the_old_file,
                                           folders_are_made_and_links_followed,

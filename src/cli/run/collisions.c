@@ -7,7 +7,8 @@
 
 #include "io/path.h"
 
-/* The names of a video's frames differ only in their numbers, so a sample shows any clash. */
+/* The names of a video's frames differ only in their numbers, so a sample shows a clash among
+ * them. */
 enum { VIDEO_SAMPLE = 128 };
 
 typedef struct survey {
@@ -17,6 +18,7 @@ typedef struct survey {
     /* Keys to compare. Their number is the pair's index * CLI_MAX_OUTPUTS + the output's. */
     io_paths places;   /* absolute, without links */
     io_paths existing; /* device and inode */
+    io_paths *guarded; /* the same of the inputs; NULL unless they are a video */
     io_text name;
 } survey;
 
@@ -72,6 +74,13 @@ static int by_key(const void *a, const void *b)
     return strcmp(((const io_path *)a)->name, ((const io_path *)b)->name);
 }
 
+static const io_path *find_key(const io_paths *sorted, char *key)
+{
+    return sorted->count ? bsearch(&(io_path){.name = key}, sorted->items, (size_t)sorted->count,
+                                   sizeof *sorted->items, by_key)
+                         : NULL;
+}
+
 static cli_exit refuse_clash(survey *all, int64_t use, int64_t other_use)
 {
     const io_sequence *first = &all->inputs->sequences[CLI_FIRST];
@@ -97,10 +106,11 @@ static cli_exit refuse_clash(survey *all, int64_t use, int64_t other_use)
 static cli_exit check_input(survey *all, const char *path)
 {
     char identity[IDENTITY_SIZE];
-    const io_path *found = NULL;
-    if (all->existing.count && identify(path, identity))
-        found = bsearch(&(io_path){.name = identity}, all->existing.items,
-                        (size_t)all->existing.count, sizeof *found, by_key);
+    if ((!all->existing.count && !all->guarded) || !identify(path, identity))
+        return CLI_DONE;
+    if (all->guarded && !io_add_path(all->guarded, strdup(identity), 0))
+        return cli_out_of_memory();
+    const io_path *found = find_key(&all->existing, identity);
     if (!found)
         return CLI_DONE;
     name_use(all, found->number);
@@ -124,11 +134,40 @@ static cli_exit check_inputs(survey *all)
     return status;
 }
 
-cli_exit cli_check_collisions(const cli_arguments *arguments, const cli_inputs *inputs,
-                              const cli_outputs *outputs, cli_span pairs)
+/* This run has listed its frames already, but a resumed one or a shard would list the new too. */
+static void warn_of_new_frames(survey *all, const io_sequence *sequence)
 {
-    survey all = {.arguments = arguments, .inputs = inputs, .outputs = outputs};
-    cli_exit status = add_uses(&all, pairs) ? CLI_DONE : cli_out_of_memory();
+    char folder[PATH_MAX];
+    if (sequence->kind != IO_FILES || !realpath(sequence->name, folder))
+        return;
+    size_t length = strlen(folder);
+    for (int64_t i = 0; i < all->places.count; i++) {
+        const char *place = all->places.items[i].name;
+        if (io_folder_length(place) == length + 1 && strncmp(place, folder, length) == 0 &&
+            *io_base_name(place) != '.' && io_has_image_extension(place) &&
+            name_use(all, all->places.items[i].number)) {
+            cli_note("warning: %s: a later run on %s will take this output for a frame; write to "
+                     "another folder",
+                     io_string_of(&all->name), sequence->name);
+            return;
+        }
+    }
+}
+
+bool cli_spare_inputs(const cli_run *run, const char *name, io_error *error)
+{
+    char place[PATH_MAX], identity[IDENTITY_SIZE];
+    return !run->guarded.count || io_is_stream(name) || !io_future_path(name, place) ||
+           !identify(place, identity) || !find_key(&run->guarded, identity) ||
+           io_fail(error, name, "this output is also an input; give it another name");
+}
+
+cli_exit cli_check_collisions(cli_run *run)
+{
+    bool video = run->inputs.sequences[CLI_FIRST].kind == IO_VIDEO;
+    survey all = {run->arguments, &run->inputs, &run->outputs,
+                  .guarded = video ? &run->guarded : NULL};
+    cli_exit status = add_uses(&all, run->selection.all_shards) ? CLI_DONE : cli_out_of_memory();
     io_sort_paths(&all.places, by_key);
     io_sort_paths(&all.existing, by_key);
     for (int64_t i = 1; !status && i < all.places.count; i++)
@@ -136,6 +175,9 @@ cli_exit cli_check_collisions(const cli_arguments *arguments, const cli_inputs *
             status = refuse_clash(&all, all.places.items[i - 1].number, all.places.items[i].number);
     if (!status)
         status = check_inputs(&all);
+    io_sort_paths(&run->guarded, by_key);
+    for (int track = 0; !status && track < CLI_TRACK_COUNT; track++)
+        warn_of_new_frames(&all, &run->inputs.sequences[track]);
     io_free_paths(&all.places);
     io_free_paths(&all.existing);
     io_free_text(&all.name);

@@ -18,7 +18,7 @@ bool cli_open_targets(cli_pair *pair)
         io_clear_text(&target->body);
         if (target->name.failed)
             return io_fail_memory(&pair->error, pair->names[0]);
-        if (target->output->gathered && is_appendable(target))
+        if (target->file || (target->output->gathered && is_appendable(target)))
             continue;
         target->file = io_open_output(target->name.bytes, &pair->error);
         if (!target->file)
@@ -32,10 +32,12 @@ static bool finish_target(cli_pair *pair, const cli_target *target)
     const io_text *header = &target->header, *body = &target->body;
     if (header->failed || body->failed || pair->warnings.failed)
         return io_fail_memory(&pair->error, target->name.bytes);
-    if (!target->file || !is_appendable(target))
+    if (!target->file)
         return true;
-    return io_write(target->file, io_string_of(header), header->size, &pair->error) &&
-           io_write(target->file, io_string_of(body), body->size, &pair->error);
+    return (!is_appendable(target) ||
+            (io_write(target->file, io_string_of(header), header->size, &pair->error) &&
+             io_write(target->file, io_string_of(body), body->size, &pair->error))) &&
+           io_sync_output(target->file, &pair->error);
 }
 
 bool cli_encode_targets(cli_worker *worker, cli_pair *pair)

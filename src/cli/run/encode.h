@@ -4,7 +4,8 @@
 
 #include "cli/run/worker.h"
 
-/* Before the match, so that an output that cannot be written costs no work. */
+/* Before the match, so that an output that cannot be written costs no work. Those that are kept
+ * have their dry outputs from the feed. */
 bool cli_open_targets(cli_pair *pair);
 
 bool cli_encode_targets(cli_worker *worker, cli_pair *pair);

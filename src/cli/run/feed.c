@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "cli/run/targets.h"
 
 static bool needs_colours(const cli_run *run)
 {
@@ -12,11 +13,6 @@ static bool needs_colours(const cli_run *run)
         return cli_wants_output(outputs, CLI_PREVIEW) && run->settings->preview_style != CLI_WHEEL;
     return cli_wants_output(outputs, CLI_CLOUD) || cli_wants_output(outputs, CLI_RECTIFIED_LEFT) ||
            cli_wants_output(outputs, CLI_RECTIFIED_RIGHT);
-}
-
-static bool asks_for_work(const cli_run *run, int output)
-{
-    return !run->kept[output] && !cli_is_log(&run->outputs, &run->outputs.items[output]);
 }
 
 void cli_open_feed(cli_feed *feed, cli_run *run)
@@ -28,33 +24,11 @@ void cli_open_feed(cli_feed *feed, cli_run *run)
     feed->end += run->inputs.open_ended && own.end == run->inputs.count;
     bool any_work = run->outputs.count == 0;
     for (int i = 0; i < run->outputs.count; i++)
-        any_work |= asks_for_work(run, i);
+        any_work |= cli_asks_for_work(run, i);
     if (!any_work || own.begin == own.end) {
         feed->skipped = own.end == CLI_NO_END ? 0 : own.end - own.begin;
         feed->end = 0;
     }
-}
-
-/* Returns whether the pair needs work. */
-static bool choose_targets(const cli_run *run, cli_pair *pair)
-{
-    bool needed = run->outputs.count == 0 || !run->settings->skip_existing;
-    for (int i = 0; i < run->outputs.count; i++) {
-        const cli_output *output = &run->outputs.items[i];
-        cli_target *target = &pair->targets[pair->target_count];
-        if (run->kept[i] ||
-            !cli_name_output(output, run->settings, &run->inputs, pair->index, &target->name))
-            continue;
-        const char *name = io_string_of(&target->name);
-        if (run->settings->skip_existing && !output->gathered && !io_is_stream(name) &&
-            io_output_exists(name))
-            continue;
-        target->output = output;
-        target->format = output->template ? output->format : cli_format_of(name, run->settings);
-        pair->target_count++;
-        needed |= asks_for_work(run, i);
-    }
-    return needed;
 }
 
 /* Moves on to a pair that needs work or, while the preview has no scale, to the very next. */
@@ -67,7 +41,7 @@ static bool choose_pair(cli_feed *feed, cli_pair *pair)
     while (feed->next < feed->end) {
         cli_begin_pair(pair, feed->next++);
         bool selected = pair->index >= begin;
-        if (pair->index == run->inputs.count || (selected && choose_targets(run, pair)))
+        if (pair->index == run->inputs.count || (selected && cli_choose_targets(run, pair)))
             return true;
         feed->skipped += selected;
         pair->target_count = 0;

@@ -1,12 +1,12 @@
 #include "cli/run/gaps.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/output.h"
 #include "io/path.h"
-#include "io/sequence/paths.h"
 
 enum { MARK_SIZE = PATH_MAX + sizeof "..incomplete" };
 
@@ -21,15 +21,17 @@ static const char *mark_of(const char *name, char mark[MARK_SIZE])
 bool cli_has_gaps(const char *name)
 {
     char mark[MARK_SIZE];
-    return io_exists(mark_of(name, mark));
+    struct stat status;
+    return lstat(mark_of(name, mark), &status) == 0 && S_ISREG(status.st_mode) && !status.st_size;
 }
 
 bool cli_mark_gaps(const char *name, bool gaps, io_error *error)
 {
     char mark[MARK_SIZE];
     if (!gaps)
-        return !cli_has_gaps(name) || unlink(mark_of(name, mark)) == 0 ||
+        return !cli_has_gaps(name) || unlink(mark_of(name, mark)) == 0 || errno == ENOENT ||
                io_fail_system(error, mark, "remove", errno);
-    io_output *file = io_open_output(mark_of(name, mark), error);
-    return file && io_commit_outputs(&file, 1, error);
+    int descriptor = open(mark_of(name, mark), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return (descriptor >= 0 ? close(descriptor) == 0 : errno == EEXIST) ||
+           io_fail_system(error, mark, "write", errno);
 }

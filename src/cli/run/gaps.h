@@ -1,5 +1,6 @@
 /* A file that takes all pairs is written even if some failed. A hidden mark beside it then keeps
- * --skip-existing from taking it for finished. */
+ * --skip-existing from taking it for finished. The mark is an empty file: anything else of its
+ * name is someone else's, and is left alone. */
 #ifndef BM_CLI_RUN_GAPS_H
 #define BM_CLI_RUN_GAPS_H
 

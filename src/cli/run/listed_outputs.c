@@ -88,7 +88,7 @@ bool cli_back_up_listed_output(const cli_inputs *inputs, cli_pair *pair)
         const char *name = io_string_of(&target->name);
         char path[PATH_MAX];
         if (target->output->template || !target->file || target->format == IO_PNG ||
-            !find_old_file(name, path))
+            io_output_descriptor(target->file) < 0 || !find_old_file(name, path))
             continue;
         return io_flush_output(target->file, &pair->error) &&
                (have_same_bytes(io_output_descriptor(target->file), path) ||

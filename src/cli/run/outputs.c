@@ -213,9 +213,31 @@ bool cli_wants_output(const cli_outputs *outputs, cli_output_kind kind)
     return false;
 }
 
+static bool gathers_json(const cli_output *output)
+{
+    return output->kind == CLI_JSON && output->gathered;
+}
+
 bool cli_is_log(const cli_outputs *outputs, const cli_output *output)
 {
-    return output->kind == CLI_JSON && output->gathered && outputs->count > 1;
+    for (int i = 0; gathers_json(output) && i < outputs->count; i++)
+        if (!gathers_json(&outputs->items[i]))
+            return true;
+    return false;
+}
+
+bool cli_is_kept(const cli_settings *settings, const char *name)
+{
+    return settings->skip_existing && !io_is_stream(name) && io_output_is_made(name);
+}
+
+/* The stem of "...png" would lead out of the output's folder, so that keeps its extension. */
+static io_slice name_field_of(const char *path)
+{
+    io_slice stem = io_stem_of(strcmp(path, "-") == 0 ? "stdin" : path);
+    if (stem.length == 2 && strncmp(stem.start, "..", 2) == 0)
+        stem.length = strlen(stem.start);
+    return stem;
 }
 
 bool cli_name_output(const cli_output *output, const cli_settings *settings,
@@ -229,10 +251,8 @@ bool cli_name_output(const cli_output *output, const cli_settings *settings,
         io_append_string(name, listed);
         return *listed;
     }
-    const char *path = io_frame_path(first, index);
     io_field_values values = {io_frame_number(first, index),
-                              io_stem_of(strcmp(path, "-") == 0 ? "stdin" : path),
-                              settings->shard.index};
+                              name_field_of(io_frame_path(first, index)), settings->shard.index};
     io_append(name, output->template, output->literal);
     io_expand_template(output->template + output->literal, &values, name);
     return !(output->yields_to_list && *listed);

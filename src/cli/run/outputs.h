@@ -31,8 +31,12 @@ cli_exit cli_plan_listed_outputs(const cli_arguments *arguments, const cli_input
 
 bool cli_wants_output(const cli_outputs *outputs, cli_output_kind kind);
 
-/* Beside other outputs, a batch's JSON is a log: it follows their work and asks for none. */
+/* Beside other outputs, a batch's JSON is a log: a file grows pair by pair, and a stream tells
+ * only of the work that they ask for. */
 bool cli_is_log(const cli_outputs *outputs, const cli_output *output);
+
+/* Whether --skip-existing leaves this file of a single pair alone. */
+bool cli_is_kept(const cli_settings *settings, const char *name);
 
 /* Puts the output's name for pair `index` in `name`. Returns false if that pair lacks it. */
 bool cli_name_output(const cli_output *output, const cli_settings *settings,

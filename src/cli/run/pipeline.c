@@ -217,7 +217,7 @@ cli_exit cli_run_pipeline(cli_run *run)
     bool idle_shard = run->selection.own.begin == run->selection.own.end;
     bool ended = !status && !tally->fatal && (tally->done || idle_shard);
     cli_ending ending = !ended ? CLI_BROKEN_OFF : tally->failed ? CLI_WITH_GAPS : CLI_COMPLETE;
-    cli_exit closed = cli_close_sinks(&shared.sinks, run, ending);
+    cli_exit closed = cli_close_sinks(&shared.sinks, run, ending, tally->done + tally->failed);
     if (status || closed)
         return status ? status : closed;
     return cli_conclude(tally, run, shared.feed.skipped);

@@ -6,8 +6,10 @@
 
 #include "cli/json.h"
 
-static void append_files(const cli_run *run, const cli_pair *pair, io_text *json)
+void cli_append_record_start(const cli_run *run, const cli_pair *pair, io_text *json)
 {
+    cli_json_open(json, NULL, '{');
+    cli_json_integer(json, "frame", pair->number);
     for (int i = 0; i < 2; i++)
         cli_json_string(json, run->job->input_keys[i], pair->names[i ^ run->settings->swap]);
     cli_json_open(json, "outputs", '[');
@@ -75,9 +77,7 @@ static void append_warnings(const cli_pair *pair, const char *key, bool codes, i
 
 void cli_append_record(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
-    cli_json_open(json, NULL, '{');
-    cli_json_integer(json, "frame", pair->number);
-    append_files(worker->run, pair, json);
+    cli_append_record_start(worker->run, pair, json);
     cli_json_integer(json, "width", pair->figures.width);
     cli_json_integer(json, "height", pair->figures.height);
     append_settings(worker, pair, json);

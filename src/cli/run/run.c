@@ -52,8 +52,7 @@ static cli_exit prepare(cli_run *run)
     if (!status)
         status = cli_select_pairs(run->settings, &run->inputs, &run->selection);
     if (!status)
-        status =
-            cli_check_collisions(arguments, &run->inputs, &run->outputs, run->selection.all_shards);
+        status = cli_check_collisions(run);
     if (!status)
         status = cli_check_listed_outputs(arguments, &run->inputs);
     if (!status)
@@ -80,6 +79,7 @@ cli_exit cli_run_job(const cli_job *job, const cli_arguments *arguments)
     if (!status)
         status = cli_run_pipeline(&run);
     cli_stop_progress();
+    io_free_paths(&run.guarded);
     cli_free_rigs(&run.rigs);
     cli_close_inputs(&run.inputs);
     return status;

@@ -8,6 +8,7 @@
 #ifndef BM_CLI_RUN_RUN_H
 #define BM_CLI_RUN_RUN_H
 
+#include "cli/run/log.h"
 #include "cli/run/pair.h"
 #include "cli/run/rigs.h"
 #include "cli/run/selection.h"
@@ -41,7 +42,9 @@ typedef struct cli_run {
     cli_inputs inputs;
     cli_selection selection;
     cli_outputs outputs;
-    bool kept[CLI_MAX_OUTPUTS]; /* gathered outputs that --skip-existing leaves alone */
+    bool kept[CLI_MAX_OUTPUTS];    /* gathered outputs that --skip-existing leaves alone */
+    cli_log logs[CLI_MAX_OUTPUTS]; /* by output */
+    io_paths guarded;              /* see cli_check_collisions */
     cli_rigs rigs;
     cli_preview_scale scale;
 } cli_run;

@@ -4,57 +4,57 @@
 #include <unistd.h>
 
 #include "cli/csv.h"
+#include "cli/progress.h"
+#include "cli/run/coverage.h"
 #include "cli/run/gaps.h"
 #include "cli/run/listed_outputs.h"
-#include "io/input.h"
 
-/* Such a file must keep up with the pairs' own files. */
-static bool is_log_file(const cli_run *run, const cli_output *output)
-{
-    return cli_is_log(&run->outputs, output) && !output->stream;
-}
-
-/* A resumed run adds to its log, whose last line a full disk may have cut short. */
-static bool copy_old_lines(const char *name, io_output *file, io_error *error)
-{
-    io_input old;
-    if (!io_load_input(name, INT32_MAX, &old, error))
-        return false;
-    while (old.size > 0 && old.bytes[old.size - 1] != '\n')
-        old.size--;
-    bool copied = io_write(file, old.bytes, old.size, error);
-    io_free_input(&old);
-    return copied;
-}
-
-static bool open_sink(cli_sink *sink, cli_run *run, int index, const char *name, io_error *error)
+/* A file that seems short may have all that there is: only the video's length tells. */
+static cli_exit judge_old_file(cli_run *run, int index, const char *name)
 {
     const cli_output *output = &run->outputs.items[index];
-    bool resumed = run->settings->skip_existing && !output->stream && io_output_exists(name);
-    run->kept[index] = resumed && !is_log_file(run, output) && !cli_has_gaps(name);
-    if (run->kept[index])
-        return true;
-    sink->file = io_open_output(name, error);
-    return sink->file &&
-           (!resumed || !is_log_file(run, output) || copy_old_lines(name, sink->file, error));
+    run->kept[index] = cli_covers_pairs(run, output, name, run->selection.own);
+    if (run->kept[index] || run->inputs.count >= 0 || cli_has_gaps(name))
+        return CLI_DONE;
+    cli_set_activity("counting frames");
+    cli_exit status = cli_count_pairs(&run->inputs);
+    if (status || run->inputs.count < 0)
+        return status;
+    status = cli_select_pairs(run->settings, &run->inputs, &run->selection);
+    run->kept[index] = !status && cli_covers_pairs(run, output, name, run->selection.own);
+    return status;
+}
+
+static cli_exit open_sink(cli_sink *sink, cli_run *run, int index, const char *name)
+{
+    const cli_output *output = &run->outputs.items[index];
+    io_error error;
+    if (cli_is_log(&run->outputs, output) && !output->stream)
+        return cli_open_log(&run->logs[index], name, run->settings->skip_existing, &error)
+                   ? CLI_DONE
+                   : cli_fail("%s", error.text);
+    cli_exit status =
+        cli_is_kept(run->settings, name) ? judge_old_file(run, index, name) : CLI_DONE;
+    if (status || run->kept[index])
+        return status;
+    sink->file = io_open_output(name, &error);
+    return sink->file ? CLI_DONE : cli_fail("%s", error.text);
 }
 
 cli_exit cli_open_sinks(cli_sinks *sinks, cli_run *run)
 {
-    io_text name = {0};
-    io_error error;
-    bool opened = true;
-    for (int i = 0; opened && i < run->outputs.count; i++) {
+    cli_exit status = CLI_DONE;
+    for (int i = 0; !status && i < run->outputs.count; i++) {
         const cli_output *output = &run->outputs.items[i];
+        cli_sink *sink = &sinks->items[i];
         if (!output->gathered)
             continue;
-        cli_name_output(output, run->settings, &run->inputs, 0, &name);
-        opened = name.failed ? io_fail_memory(&error, NULL)
-                             : open_sink(&sinks->items[i], run, i, name.bytes, &error);
+        cli_name_output(output, run->settings, &run->inputs, 0, &sink->name);
+        status = sink->name.failed ? cli_out_of_memory()
+                                   : open_sink(sink, run, i, io_string_of(&sink->name));
         sinks->on_terminal |= output->stream && isatty(STDOUT_FILENO);
     }
-    io_free_text(&name);
-    return opened ? CLI_DONE : cli_fail("%s", error.text);
+    return status;
 }
 
 static cli_sink *sink_of(cli_sinks *sinks, const cli_run *run, const cli_target *target)
@@ -85,16 +85,6 @@ static bool append_to_sink(cli_sink *sink, const cli_target *target, io_error *e
            (!target->output->stream || io_flush_output(sink->file, error));
 }
 
-/* With its first line a log takes its name; from then on it grows in place. */
-static bool keep_log_current(cli_sink *sink, const cli_target *target, io_error *error)
-{
-    if (sink->published)
-        return io_flush_output(sink->file, error);
-    sink->published = io_commit_outputs(&sink->file, 1, error);
-    sink->file = sink->published ? io_continue_output(target->name.bytes, error) : NULL;
-    return sink->file != NULL;
-}
-
 static bool commit_files(cli_pair *pair)
 {
     io_output *files[CLI_MAX_OUTPUTS] = {0};
@@ -105,7 +95,7 @@ static bool commit_files(cli_pair *pair)
     return io_commit_outputs(files, pair->target_count, &pair->error);
 }
 
-void cli_commit_pair(cli_sinks *sinks, const cli_run *run, cli_pair *pair)
+void cli_commit_pair(cli_sinks *sinks, cli_run *run, cli_pair *pair)
 {
     const cli_target *const end = pair->targets + pair->target_count;
     if (sinks->on_terminal)
@@ -118,8 +108,9 @@ void cli_commit_pair(cli_sinks *sinks, const cli_run *run, cli_pair *pair)
         if (!target->output->gathered)
             continue;
         cli_sink *sink = sink_of(sinks, run, target);
-        done = append_to_sink(sink, target, &pair->error) &&
-               (!is_log_file(run, target->output) || keep_log_current(sink, target, &pair->error));
+        cli_log *log = &run->logs[target->output - run->outputs.items];
+        done = log->name ? cli_add_to_log(log, &target->body, &pair->error)
+                         : !sink->file || append_to_sink(sink, target, &pair->error);
         pair->fatal = !done;
     }
     if (!done)
@@ -129,44 +120,67 @@ void cli_commit_pair(cli_sinks *sinks, const cli_run *run, cli_pair *pair)
 }
 
 /* Marks the files that are about to be committed, or takes their marks away once they are. */
-static bool mark_sinks(const cli_run *run, const bool chosen[], bool gaps, io_error *error)
+static bool mark_sinks(const cli_sinks *sinks, const cli_run *run, const bool chosen[], bool gaps,
+                       io_error *error)
 {
-    io_text name = {0};
-    bool done = true;
-    for (int i = 0; done && i < run->outputs.count; i++) {
-        const cli_output *output = &run->outputs.items[i];
-        if (!chosen[i] || output->stream || is_log_file(run, output))
-            continue;
-        cli_name_output(output, run->settings, &run->inputs, 0, &name);
-        done = name.failed ? io_fail_memory(error, NULL) : cli_mark_gaps(name.bytes, gaps, error);
-    }
-    io_free_text(&name);
-    return done;
+    for (int i = 0; i < run->outputs.count; i++)
+        if (chosen[i] && !run->outputs.items[i].stream &&
+            !cli_mark_gaps(sinks->items[i].name.bytes, gaps, error))
+            return false;
+    return true;
 }
 
-cli_exit cli_close_sinks(cli_sinks *sinks, const cli_run *run, cli_ending ending)
+/* Returns whether the sink's file is to be committed. */
+static bool finish_sink(cli_sink *sink, const cli_run *run, const cli_output *output, int64_t pairs)
+{
+    /* Only now is it known how many pairs a pipe had. */
+    cli_span seen = {run->selection.own.begin, run->selection.own.begin + pairs};
+    if (run->inputs.count < 0 && cli_is_kept(run->settings, sink->name.bytes) &&
+        cli_covers_pairs(run, output, sink->name.bytes, seen))
+        return false;
+    /* A shard may have no pairs. Its CSV is then a header, and it has no video. */
+    const char *header = cli_csv_header(run->settings->csv_style);
+    io_error error;
+    if (!sink->header.size && output->format == IO_CSV)
+        io_write(sink->file, header, strlen(header), &error); /* the commit reports a failure */
+    return sink->header.size || output->format != IO_Y4M;
+}
+
+/* A shard without pairs has an empty log. */
+static cli_exit close_logs(cli_run *run, bool idle)
+{
+    cli_exit status = CLI_DONE;
+    io_error error;
+    for (cli_log *log = run->logs; log < run->logs + run->outputs.count; log++) {
+        bool made = !log->name || !idle || cli_add_to_log(log, &(io_text){0}, &error);
+        if (!cli_close_log(log, &error) || !made)
+            status = cli_fail("%s", error.text);
+    }
+    return status;
+}
+
+cli_exit cli_close_sinks(cli_sinks *sinks, cli_run *run, cli_ending ending, int64_t pairs)
 {
     io_output *files[CLI_MAX_OUTPUTS] = {0};
     bool chosen[CLI_MAX_OUTPUTS] = {0};
     io_error error;
     for (int i = 0; i < run->outputs.count; i++) {
         cli_sink *sink = &sinks->items[i];
-        /* A shard may have no pairs. Its CSV is then a header, and it has no video. */
-        io_format empty = sink->file && !sink->header.size ? run->outputs.items[i].format : 0;
-        const char *header = cli_csv_header(run->settings->csv_style);
-        chosen[i] = sink->file && ending != CLI_BROKEN_OFF && empty != IO_Y4M;
-        if (chosen[i] && empty == IO_CSV)
-            io_write(sink->file, header, strlen(header), &error); /* the commit reports a failure */
+        chosen[i] = sink->file && ending != CLI_BROKEN_OFF &&
+                    finish_sink(sink, run, &run->outputs.items[i], pairs);
         if (chosen[i])
             files[i] = sink->file;
         else
             io_discard_output(sink->file);
-        io_free_text(&sink->header);
     }
-    bool done = (ending != CLI_WITH_GAPS || mark_sinks(run, chosen, true, &error)) &&
+    bool done = (ending != CLI_WITH_GAPS || mark_sinks(sinks, run, chosen, true, &error)) &&
                 io_commit_outputs(files, run->outputs.count, &error) &&
-                (ending != CLI_COMPLETE || mark_sinks(run, chosen, false, &error));
-    for (int i = 0; i < run->outputs.count; i++)
+                (ending != CLI_COMPLETE || mark_sinks(sinks, run, chosen, false, &error));
+    for (int i = 0; i < run->outputs.count; i++) {
         io_discard_output(files[i]);
-    return done ? CLI_DONE : cli_fail("%s", error.text);
+        io_free_text(&sinks->items[i].name);
+        io_free_text(&sinks->items[i].header);
+    }
+    cli_exit status = close_logs(run, ending == CLI_COMPLETE && pairs == 0);
+    return done ? status : cli_fail("%s", error.text);
 }
