@@ -57,8 +57,14 @@ static bool get_pair(const cli_arguments *arguments, io_image images[2], io_erro
 {
     if (arguments->operand_count == 0)
         return make_pair(arguments->job, images, error);
-    return io_read_image(arguments->operands[0], IO_LUMA_ONLY, &images[0], error) &&
-           io_read_image(arguments->operands[1], IO_LUMA_ONLY, &images[1], error);
+    for (int i = 0; i < 2; i++) {
+        const char *path = arguments->operands[i];
+        if (!io_read_image(path, IO_LUMA_ONLY, &images[i], error))
+            return false;
+        if (images[i].luma.format == BMATCH_F32)
+            return io_fail(error, path, "holds floats; give bench images of 8 or 16 bits");
+    }
+    return true;
 }
 
 static const char *job_name(const bench_table *table)

@@ -63,10 +63,6 @@ static cli_exit check_operands(const cli_arguments *arguments)
                           : cli_misuse("--split takes one input that holds both views, not %d; "
                                        "for many files, name their directory",
                                        count);
-    if (count == 1)
-        return cli_misuse("%s needs a second view: give LEFT RIGHT, or --split sbs|tb if it holds "
-                          "both; for motion in a video, use 'bmatch motion'",
-                          arguments->operands[0]);
     if (count > 2)
         return cli_misuse("stereo takes LEFT and RIGHT, so '%s' is one too many; name outputs with "
                           "-o, and many pairs by two directories or --list",

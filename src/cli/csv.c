@@ -112,6 +112,8 @@ static void append_rows(const cli_blocks *blocks, int64_t frame, row_formatter *
             return;
         for (int column = 0; column < blocks->vectors.width; column++) {
             block at = block_at(blocks, column, row);
+            if (isnan(at.dx)) /* it has no data */
+                continue;
             out = put_row(out, &at, frame, blocks->steps);
             out[-1] = '\n';
         }

@@ -39,6 +39,7 @@ libcli_la_SOURCES = \
 	src/cli/run/log.c src/cli/run/log.h \
 	src/cli/run/outputs.c src/cli/run/outputs.h \
 	src/cli/run/pair.c src/cli/run/pair.h \
+	src/cli/run/photos.c src/cli/run/photos.h \
 	src/cli/run/pipeline.c src/cli/run/pipeline.h \
 	src/cli/run/record.c src/cli/run/record.h \
 	src/cli/run/rigs.c src/cli/run/rigs.h \

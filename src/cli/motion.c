@@ -1,11 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/arithmetic.h"
+#include "base/plane.h"
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/json.h"
 #include "cli/run/encode.h"
+#include "cli/run/views.h"
 #include "cli/run/warnings.h"
 #include "io/writers.h"
 
@@ -37,25 +38,53 @@ static needs needs_of(const cli_run *run, const cli_pair *pair)
     return need;
 }
 
+static bool has_data(const bmatch_plane *mask, int left, int top, int side)
+{
+    for (int y = top; y < bm_min(top + side, mask->height); y++)
+        for (int x = left; x < bm_min(left + side, mask->width); x++)
+            if (BM_ROW(const uint8_t, mask, y)[x])
+                return true;
+    return false;
+}
+
+/* The library's motion takes no masks, so vectors without data are made unknown afterwards. Each
+ * stands for a square of this side. */
+static void mask_vectors(const bmatch_plane *mask, int side, const bmatch_plane *vectors)
+{
+    for (int y = 0; mask && y < vectors->height; y++) {
+        float *vector = BM_ROW(float, vectors, y);
+        for (int x = 0; x < vectors->width; x++, vector += 2)
+            if (!has_data(mask, x * side, y * side, side))
+                vector[0] = vector[1] = NAN;
+    }
+}
+
 static bool match_one_way(cli_worker *worker, cli_pair *pair, bool backward, bool dense)
 {
-    const bmatch_plane *from = &pair->frames[backward]->image.luma;
+    const bmatch_plane *from = &worker->views.images[backward].luma;
     int side = number_of(worker, "block");
     bmatch_plane costs = {.width = bm_divide_up(from->width, side),
                           .height = bm_divide_up(from->height, side),
                           .format = BMATCH_U32};
     bmatch_plane flow = {.width = from->width, .height = from->height, .format = BMATCH_F32X2};
-    const bmatch_plane *planes[] = {from, &pair->frames[!backward]->image.luma,
+    const bmatch_plane *planes[] = {from, &worker->views.images[!backward].luma,
                                     cli_prepare_canvas(worker, pair,
                                                        backward ? BACKWARD_VECTORS : VECTORS,
                                                        BMATCH_F32X2, costs.width, costs.height)};
-    return planes[2] &&
-           cli_attach_canvas(worker, pair, BMATCH_BLOCK_COSTS, true,
-                             backward ? BACKWARD_COSTS : COSTS, costs) &&
-           cli_attach_canvas(worker, pair, BMATCH_FLOW, dense, FLOW, flow) &&
-           cli_attach_canvas(worker, pair, BMATCH_PREDICTED,
-                             !backward && cli_pair_wants(pair, CLI_PREDICTED), PREDICTED, *from) &&
-           cli_match(worker, pair, bmatch_motion, bmatch_verify_motion, planes);
+    bool matched =
+        planes[2] &&
+        cli_attach_canvas(worker, pair, BMATCH_BLOCK_COSTS, true, backward ? BACKWARD_COSTS : COSTS,
+                          costs) &&
+        cli_attach_canvas(worker, pair, BMATCH_FLOW, dense, FLOW, flow) &&
+        cli_attach_canvas(worker, pair, BMATCH_PREDICTED,
+                          !backward && cli_pair_wants(pair, CLI_PREDICTED), PREDICTED, *from) &&
+        cli_match(worker, pair, bmatch_motion, bmatch_verify_motion, planes);
+    if (!matched)
+        return false;
+    mask_vectors(worker->views.masks[backward], side, planes[2]);
+    if (dense)
+        mask_vectors(worker->views.masks[backward], 1, &worker->canvases[FLOW].plane);
+    return true;
 }
 
 /* Clips often begin at rest, so a sequence's scale is at least what suits its frames' size. */
@@ -72,6 +101,8 @@ static void choose_scale(const cli_worker *worker, const cli_pair *pair)
 static bool match_motion(cli_worker *worker, cli_pair *pair)
 {
     needs need = needs_of(worker->run, pair);
+    if (!cli_prepare_views(worker, pair))
+        return false;
     if (need.backward && !match_one_way(worker, pair, true, false))
         return false;
     if (!need.forward)
@@ -107,7 +138,7 @@ static bool draw_preview(cli_worker *worker, cli_pair *pair)
     if (worker->run->settings->preview_style == CLI_WHEEL)
         return io_preview_wheel(&worker->canvases[FLOW].plane, scale, &worker->picture,
                                 &pair->error);
-    const io_image *a = &pair->frames[CLI_FIRST]->image;
+    const io_image *a = &worker->views.images[CLI_FIRST];
     io_arrows arrows = {&a->luma, a->rgb, &worker->canvases[VECTORS].plane,
                         number_of(worker, "block"), scale};
     return io_preview_arrows(&arrows, &worker->picture, &pair->error);

@@ -9,10 +9,10 @@
 #define IO_MAX_FILE_SIZE ((uint64_t)BMATCH_MAX_PIXELS * 12 + (1 << 20))
 
 /* Pixels of interleaved samples in the machine's byte order, with white at 255 or 65535. The first
- * sample is grey or, with `colour`, the first three are R, G, B. */
+ * sample is grey or, with `colour`, the first three are R, G, B. Floats are one grey channel. */
 typedef struct io_raster {
     int64_t width, height;
-    int sample_size; /* 1 or 2 bytes */
+    int sample_size; /* 1 or 2 bytes, or 4 for floats */
     int channels;
     bool colour;
 } io_raster;
@@ -26,7 +26,7 @@ struct io_sink {
     void (*put)(io_sink *sink, const io_raster *raster, int x, int y, int count,
                 const void *samples);
     bool wants_rgb;
-    int orientation; /* set by the decoder, in EXIF's numbers; else 0 */
+    int orientation; /* in EXIF's numbers; while it is 0, the decoder may set it */
     io_error *error;
 };
 
@@ -53,6 +53,7 @@ static inline uint32_t io_stretch(uint32_t sample, uint32_t max, uint32_t white)
 bool io_decode_png(const io_input *input, io_sink *sink);
 bool io_decode_jpeg(const io_input *input, io_sink *sink);
 bool io_decode_pnm(const io_input *input, io_sink *sink);
-bool io_decode_tiff(const io_input *input, io_sink *sink);
+/* `page` is the offset of a directory, or 0 for the first page. */
+bool io_decode_tiff(const io_input *input, uint64_t page, io_sink *sink);
 
 #endif

@@ -75,15 +75,19 @@ static bool refuse(const io_input *input, io_signature signature, io_error *erro
     return io_fail_convertible(error, name, cause);
 }
 
-static bool decode(const io_input *input, io_sink *sink)
+static bool decode(const io_input *input, uint64_t offset, io_sink *sink)
 {
+    if (offset && offset >= input->size)
+        return io_fail_truncated(sink->error, input->name);
     io_signature signature = io_identify(input->bytes, input->size);
     switch (signature.kind) {
     case IO_KIND_PNG: return io_decode_png(input, sink);
-    case IO_KIND_JPEG: return io_decode_jpeg(input, sink);
+    case IO_KIND_JPEG:
+        return io_decode_jpeg(
+            &(io_input){input->name, input->bytes + offset, input->size - (size_t)offset}, sink);
     case IO_KIND_PNM: return io_decode_pnm(input, sink);
 #ifdef HAVE_LIBTIFF
-    case IO_KIND_TIFF: return io_decode_tiff(input, sink);
+    case IO_KIND_TIFF: return io_decode_tiff(input, offset, sink);
 #endif
     default: return refuse(input, signature, sink->error);
     }
@@ -99,8 +103,11 @@ typedef struct image_sink {
 static bool begin_image(io_sink *sink, const io_raster *raster)
 {
     const image_sink *self = (image_sink *)sink;
+    int size = raster->sample_size;
     return io_resize_image(self->image, raster->width, raster->height,
-                           raster->sample_size == 1 ? BMATCH_U8 : BMATCH_U16,
+                           size == 1   ? BMATCH_U8
+                           : size == 2 ? BMATCH_U16
+                                       : BMATCH_F32,
                            sink->wants_rgb && raster->colour ? IO_WITH_RGB : IO_LUMA_ONLY,
                            self->name, sink->error);
 }
@@ -118,25 +125,31 @@ static void put_pixels(io_sink *sink, const io_raster *raster, int x, int y, int
 }
 
 /* A camera that fills only the low 14 bits or fewer would give nearly black colours. */
-static bool brighten_colours(const io_input *input, image_sink *self)
+static bool brighten_colours(const io_input *input, uint64_t offset, image_sink *self)
 {
     if (!self->image->rgb || self->image->luma.format != BMATCH_U16)
         return true;
     self->rgb_shift = io_excess_bits(&self->image->luma);
-    return self->rgb_shift > 14 - 8 || decode(input, &self->sink);
+    return self->rgb_shift > 14 - 8 || decode(input, offset, &self->sink);
+}
+
+bool io_decode_image_at(const io_input *file, uint64_t offset, int *orientation, io_colour colour,
+                        io_image *image, io_error *error)
+{
+    image_sink self = {{begin_image, put_pixels, colour == IO_WITH_RGB, *orientation, error},
+                       file->name,
+                       image,
+                       8};
+    if (!decode(file, offset, &self.sink) || !brighten_colours(file, offset, &self))
+        return false;
+    *orientation = self.sink.orientation ? self.sink.orientation : IO_UPRIGHT;
+    return io_turn_upright(image, *orientation, file->name, error);
 }
 
 bool io_decode_image(const void *bytes, size_t size, const char *name, io_colour colour,
                      io_image *image, io_error *error)
 {
-    image_sink self = {
-        {begin_image, put_pixels, .wants_rgb = colour == IO_WITH_RGB, .error = error},
-        name,
-        image,
-        8};
-    io_input input = {name, bytes, size};
-    return decode(&input, &self.sink) && brighten_colours(&input, &self) &&
-           io_turn_upright(image, self.sink.orientation, name, error);
+    return io_decode_image_at(&(io_input){name, bytes, size}, 0, &(int){0}, colour, image, error);
 }
 
 bool io_read_image(const char *path, io_colour colour, io_image *image, io_error *error)

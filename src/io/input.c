@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -94,5 +95,40 @@ bool io_load_input(const char *path, uint64_t max_size, io_input *input, io_erro
 void io_free_input(io_input *input)
 {
     free((void *)input->bytes);
+    *input = (io_input){0};
+}
+
+/* Returns 0 or an errno. An empty file cannot be mapped, and needs no bytes. */
+static int map(int descriptor, io_input *input)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return errno;
+    if ((uint64_t)status.st_size > PTRDIFF_MAX)
+        return EOVERFLOW;
+    size_t size = (size_t)status.st_size;
+    void *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
+    if (bytes == MAP_FAILED)
+        return errno;
+    input->bytes = bytes;
+    input->size = size;
+    return 0;
+}
+
+bool io_map_input(const char *path, io_input *input, io_error *error)
+{
+    *input = (io_input){.name = path};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return io_fail_system(error, path, "open", errno);
+    int failure = map(descriptor, input);
+    close(descriptor);
+    return !failure || io_fail_system(error, path, "read", failure);
+}
+
+void io_unmap_input(io_input *input)
+{
+    if (input->bytes)
+        munmap((void *)input->bytes, input->size);
     *input = (io_input){0};
 }

@@ -20,4 +20,9 @@ bool io_load_input(const char *path, uint64_t max_size, io_input *input, io_erro
 
 void io_free_input(io_input *input);
 
+/* For a regular file of any size, of which only parts are needed. No zero byte follows. */
+bool io_map_input(const char *path, io_input *input, io_error *error);
+
+void io_unmap_input(io_input *input);
+
 #endif

@@ -11,10 +11,13 @@ libio_la_SOURCES = \
 	src/io/encoder.c src/io/encoder.h \
 	src/io/error.c src/io/error.h \
 	src/io/flo.c \
+	src/io/floats.c src/io/floats.h \
 	src/io/format.c src/io/format.h \
+	src/io/ifd.c src/io/ifd.h \
 	src/io/image.c src/io/image.h \
 	src/io/input.c src/io/input.h \
 	src/io/jpeg_read.c \
+	src/io/jpeg_segments.c src/io/jpeg_segments.h \
 	src/io/jpeg_write.c \
 	src/io/luma.c src/io/luma.h \
 	src/io/mask.c \
@@ -22,8 +25,10 @@ libio_la_SOURCES = \
 	src/io/npy.c \
 	src/io/orientation.c src/io/orientation.h \
 	src/io/output.c src/io/output.h \
+	src/io/pages.c src/io/pages.h \
 	src/io/path.c src/io/path.h \
 	src/io/pfm.c \
+	src/io/photo.c src/io/photo.h \
 	src/io/picture.c src/io/picture.h \
 	src/io/ply.c \
 	src/io/png_chunks.h \

@@ -44,6 +44,12 @@ void io_convert_to_luma(const io_raster *raster, const void *samples, int count,
         convert(samples, count, luma, 1, raster->channels, raster->colour);
 }
 
+double io_luma_of_floats(const double rgb[3])
+{
+    return (RED_WEIGHT * rgb[0] + GREEN_WEIGHT * rgb[1] + BLUE_WEIGHT * rgb[2]) /
+           (1 << WEIGHT_BITS);
+}
+
 void io_convert_to_rgb(const io_raster *raster, const void *samples, int count, int shift,
                        uint8_t *rgb)
 {

@@ -7,6 +7,8 @@
 /* `luma` gets samples of the raster's size. */
 void io_convert_to_luma(const io_raster *raster, const void *samples, int count, void *luma);
 
+double io_luma_of_floats(const double rgb[3]);
+
 /* For a colour raster. 16-bit samples are shifted right, and saturate. */
 void io_convert_to_rgb(const io_raster *raster, const void *samples, int count, int shift,
                        uint8_t *rgb);

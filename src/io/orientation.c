@@ -1,19 +1,9 @@
 #include "io/orientation.h"
 
 #include "base/plane.h"
-#include "io/bytes.h"
+#include "io/ifd.h"
 
-enum { TIFF_HEADER_SIZE = 8, ENTRY_SIZE = 12, ORIENTATION_TAG = 0x112, SHORT = 3, LONG = 4 };
-
-/* An entry is a 16-bit tag and type, a 32-bit count, and four bytes that start with the value. */
-static int entry_orientation(const uint8_t *entry, io_byte_order order)
-{
-    int type = io_get16(entry + 2, order);
-    uint32_t value = type == SHORT  ? io_get16(entry + 8, order)
-                     : type == LONG ? io_get32(entry + 8, order)
-                                    : 0;
-    return value <= 8 ? (int)value : 0;
-}
+enum { ORIENTATION_TAG = 0x112, SHORT = 3, LONG = 4 };
 
 int io_exif_orientation(const uint8_t *exif, size_t size)
 {
@@ -21,17 +11,13 @@ int io_exif_orientation(const uint8_t *exif, size_t size)
         exif += 6;
         size -= 6;
     }
-    if (size < TIFF_HEADER_SIZE || (memcmp(exif, "II*\0", 4) != 0 && memcmp(exif, "MM\0*", 4) != 0))
-        return 0;
-    io_byte_order order = exif[0] == 'I' ? IO_LITTLE_ENDIAN : IO_BIG_ENDIAN;
-    size_t at = io_get32(exif + 4, order);
-    if (at > size - 2)
-        return 0;
-    int entries = io_get16(exif + at, order);
-    for (at += 2; entries > 0 && size - at >= ENTRY_SIZE; entries--, at += ENTRY_SIZE)
-        if (io_get16(exif + at, order) == ORIENTATION_TAG)
-            return entry_orientation(exif + at, order);
-    return 0;
+    io_byte_order order;
+    const uint8_t *entry = io_find_ifd_entry(exif, size, ORIENTATION_TAG, &order);
+    int type = entry ? io_get16(entry + IO_IFD_TYPE, order) : 0;
+    uint32_t value = type == SHORT  ? io_get16(entry + IO_IFD_VALUE, order)
+                     : type == LONG ? io_get32(entry + IO_IFD_VALUE, order)
+                                    : 0;
+    return value <= 8 ? (int)value : 0;
 }
 
 /* Upright pixel (x, y) is stored pixel number first + x * x_step + y * y_step. */
@@ -80,8 +66,10 @@ bool io_turn_upright(io_image *image, int orientation, const char *name, io_erro
     walk path = walk_for(orientation, stored->width, stored->height);
     if (stored->format == BMATCH_U8)
         gather(stored->data, path, upright.luma.data, width, height, 1);
-    else
+    else if (stored->format == BMATCH_U16)
         gather(stored->data, path, upright.luma.data, width, height, 2);
+    else
+        gather(stored->data, path, upright.luma.data, width, height, 4);
     if (image->rgb)
         gather(image->rgb, path, upright.rgb, width, height, 3);
     io_free_image(image);

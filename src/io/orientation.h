@@ -5,6 +5,8 @@
 
 #include "io/image.h"
 
+enum { IO_UPRIGHT = 1 };
+
 /* From EXIF data, with or without JPEG's "Exif" prefix; 0 where it gives none that is valid. */
 int io_exif_orientation(const uint8_t *exif, size_t size);
 

@@ -1,21 +1,29 @@
-/* TIFF in: the first page. Grey and RGB keep their depth; libtiff renders the other colour spaces
+/* TIFF in: one page. Grey and RGB keep their depth; libtiff renders the other colour spaces
  * (palette, YCbCr, CMYK, Lab) in 8 bits. A strip is treated as a tile of the image's width. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
 #include "io/decoder.h"
+#include "io/luma.h"
 #include "io/signature.h"
 #include "io/tiff_source.h"
 
 /* Tiles of up to 4096 x 4096 are plausible, however small the image. */
 enum { MAX_SAMPLES_PER_PIXEL = 8, PLAUSIBLE_TILE_PIXELS = 1 << 24 };
 
+/* Floats this large are fill values: the type's limits, or netCDF's 9.97e36. */
+#define LEAST_FILL_VALUE 1e30
+
 typedef struct reader {
     io_tiff_source source;
     io_sink *sink;
     io_raster raster;
     uint16_t bits, samples_per_pixel, photometric, orientation;
-    bool planar; /* each channel has tiles of its own */
+    int channels; /* in use: 1 or 3 */
+    bool floats;
+    float no_data; /* or NaN */
+    bool planar;   /* each channel has tiles of its own */
     int tile_width, tile_height;
     size_t tile_size, tile_stride; /* bytes, of one plane */
     uint8_t *tiles;                /* a tile of each plane in use */
@@ -56,16 +64,27 @@ static bool read_header(reader *self)
     self->sink->orientation = self->orientation =
         short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     int format = short_field(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    if ((format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID) || self->bits < 1 ||
-        self->bits > 16)
+    bool integers = (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) &&
+                    self->bits >= 1 && self->bits <= 16;
+    self->floats = format == SAMPLEFORMAT_IEEEFP && (self->bits == 32 || self->bits == 64) &&
+                   keeps_depth(self);
+    if (!integers && !self->floats)
         return io_fail_convertible(self->sink->error, name,
-                                   "a TIFF whose samples are floats, signed, or over 16 bits");
+                                   "a TIFF whose samples are neither unsigned, of up to 16 bits, "
+                                   "nor grey or RGB floats of 32 or 64");
     if (self->samples_per_pixel > MAX_SAMPLES_PER_PIXEL)
         return io_fail_convertible(self->sink->error, name, "a TIFF of more than 8 channels");
     bool colour = !keeps_depth(self) || self->photometric == PHOTOMETRIC_RGB;
     self->raster = (io_raster){long_field(tiff, TIFFTAG_IMAGEWIDTH, 0),
                                long_field(tiff, TIFFTAG_IMAGELENGTH, 0),
                                keeps_depth(self) && self->bits > 8 ? 2 : 1, colour ? 3 : 1, colour};
+    self->channels = self->raster.channels;
+    if (self->floats) {
+        double no_data = io_tiff_no_data(&self->source);
+        self->no_data = fabs(no_data) < LEAST_FILL_VALUE ? (float)no_data : NAN;
+        self->raster =
+            (io_raster){self->raster.width, self->raster.height, sizeof(float), 1, false};
+    }
     return io_check_size(self->raster.width, self->raster.height, name, self->sink->error);
 }
 
@@ -108,7 +127,7 @@ static uint32_t sample_at(const uint8_t *row, size_t index, unsigned bits)
 
 static void unpack_row(const reader *self, const uint8_t *stored, size_t count)
 {
-    size_t channels = (size_t)self->raster.channels;
+    size_t channels = (size_t)self->channels;
     size_t step = self->planar ? 1 : self->samples_per_pixel;
     uint32_t max = (1U << self->bits) - 1, white = self->raster.sample_size == 1 ? 255 : 65535;
     uint32_t flip = self->photometric == PHOTOMETRIC_MINISWHITE ? max : 0;
@@ -122,6 +141,25 @@ static void unpack_row(const reader *self, const uint8_t *stored, size_t count)
             else
                 ((uint16_t *)self->row)[x * channels + c] = (uint16_t)value;
         }
+    }
+}
+
+/* libtiff puts floats in the machine's order. NaN is no data. */
+static double float_at(const reader *self, const void *row, size_t index)
+{
+    double value = self->bits == 32 ? ((const float *)row)[index] : ((const double *)row)[index];
+    return fabs(value) < LEAST_FILL_VALUE && (float)value != self->no_data ? value : NAN;
+}
+
+static void unpack_floats(const reader *self, const uint8_t *stored, size_t count)
+{
+    for (size_t x = 0; x < count; x++) {
+        double samples[3] = {0};
+        for (size_t c = 0; c < (size_t)self->channels; c++)
+            samples[c] = self->planar ? float_at(self, stored + c * self->tile_size, x)
+                                      : float_at(self, stored, x * self->samples_per_pixel + c);
+        float luma = (float)(self->channels == 3 ? io_luma_of_floats(samples) : samples[0]);
+        ((float *)self->row)[x] = self->photometric == PHOTOMETRIC_MINISWHITE ? -luma : luma;
     }
 }
 
@@ -144,13 +182,13 @@ static bool read_tile(const reader *self, int left, int top, int planes)
     for (int plane = 0; plane < planes; plane++)
         if (!load_tile(self, (uint32_t)left, (uint32_t)top, (uint16_t)plane, rows))
             return io_fail_tiff(&self->source, self->sink->error);
-    bool ready = self->bits == 8 * self->raster.sample_size && planes == 1 &&
+    bool ready = !self->floats && self->bits == 8 * self->raster.sample_size && planes == 1 &&
                  self->samples_per_pixel == self->raster.channels &&
                  self->photometric != PHOTOMETRIC_MINISWHITE;
     for (int y = 0; y < rows; y++) {
         const uint8_t *stored = self->tiles + (size_t)y * self->tile_stride;
         if (!ready)
-            unpack_row(self, stored, (size_t)columns);
+            (self->floats ? unpack_floats : unpack_row)(self, stored, (size_t)columns);
         self->sink->put(self->sink, &self->raster, left, top + y, columns,
                         ready ? stored : self->row);
     }
@@ -159,7 +197,7 @@ static bool read_tile(const reader *self, int left, int top, int planes)
 
 static bool read_samples(reader *self)
 {
-    int planes = self->planar ? self->raster.channels : 1;
+    int planes = self->planar ? self->channels : 1;
     self->tiles = calloc((size_t)planes, self->tile_size);
     if (!self->tiles)
         return io_fail_memory(self->sink->error, self->source.input->name);
@@ -202,10 +240,11 @@ static bool read_pixels(reader *self)
     return keeps_depth(self) ? read_samples(self) : read_rendered(self);
 }
 
-bool io_decode_tiff(const io_input *input, io_sink *sink)
+bool io_decode_tiff(const io_input *input, uint64_t page, io_sink *sink)
 {
     reader self = {.sink = sink};
-    bool read = io_open_tiff(&self.source, input, sink->error) && read_header(&self) &&
+    bool read = io_open_tiff(&self.source, input, page, sink->error) &&
+                io_find_tiff_page(&self.source, sink->error) && read_header(&self) &&
                 measure_tiles(&self) && sink->begin(sink, &self.raster) && read_pixels(&self) &&
                 (!self.source.lost_data || io_fail_tiff(&self.source, sink->error));
     io_close_tiff(&self.source);

@@ -2,13 +2,16 @@ cli_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_detail.py \
 	tests/cli/test_filters.py \
+	tests/cli/test_floats.py \
 	tests/cli/test_grey.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_listed_outputs.py \
 	tests/cli/test_lists.py \
 	tests/cli/test_names_and_units.py \
 	tests/cli/test_manual.py \
+	tests/cli/test_pages.py \
 	tests/cli/test_pairs.py \
+	tests/cli/test_photos.py \
 	tests/cli/test_processes.py \
 	tests/cli/test_reports.py \
 	tests/cli/test_resuming.py \
@@ -21,6 +24,7 @@ cli_tests = \
 	tests/cli/test_usage.py \
 	tests/cli/test_video.py
 TESTS += $(cli_tests)
+EXTRA_DIST += tests/cli/image_files.py
 EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py tests/cli/photographs.py
 
 # The program with a fault, which --verify must find.

@@ -101,7 +101,6 @@ def test_split_and_swap_equal_two_files(split, axis, swap):
         (["left.png", "empty.png"], "empty.png: "),
         (["left.png", "odd.png"], "left.png is 96x48 but odd.png is 9x8"),
         ([*PAIR, "--mask", "odd.png"], "odd.png: the mask is 9x8"),
-        (["odd.png", "--split", "sbs"], "its width is odd"),
         ([*PAIR, "--preview", "left.png/p.png"], "left.png/p.png: cannot"),
         ([*PAIR, "--png-scale", "30000"], "--png-scale"),
         (["new\nline\033.png", "right.png"], "new\\x0aline\\x1b.png"),

@@ -33,6 +33,8 @@ def luma_of(samples, maximum=255):
 
 def packed_rows(samples, bits, order=">"):
     rows = samples.reshape(len(samples), -1)
+    if samples.dtype.kind == "f":
+        return [row.astype(f"{order}f{bits // 8}").tobytes() for row in rows]
     if bits == 16:
         return [row.astype(order + "u2").tobytes() for row in rows]
     digits = rows[..., None] >> np.arange(bits - 1, -1, -1) & 1
@@ -67,15 +69,19 @@ def pnm(samples, maximum=255, *, plain=False, separator=b"\n"):
 
 
 def tiff_directory(tags, order, start):
-    """Every value is a LONG; lists follow the directory."""
+    """A value is text, bytes or LONGs; long ones follow the directory."""
     entries, lists = b"", b""
     for tag, value in sorted(tags.items()):
-        values = np.atleast_1d(value).astype(order + "u4").tobytes()
-        count = len(values) // 4
-        if count > 1:
+        if isinstance(value, str | bytes):
+            kind, values = (2, value.encode() + b"\0") if isinstance(value, str) else (1, value)
+            count = len(values)
+        else:
+            kind, values = 4, np.atleast_1d(value).astype(order + "u4").tobytes()
+            count = len(values) // 4
+        if len(values) > 4:
             place = start + 2 + 12 * len(tags) + 4 + len(lists)
             lists, values = lists + values, struct.pack(order + "I", place)
-        entries += struct.pack(order + "HHI", tag, 4, count) + values
+        entries += struct.pack(order + "HHI", tag, kind, count) + values.ljust(4, b"\0")
     return struct.pack(order + "H", len(tags)) + entries + bytes(4) + lists
 
 
@@ -103,7 +109,51 @@ def tiff(samples, bits=8, *, order="<", tiled=False, planar=False, tags=None):
         layout = {278: rows, 273: places, 279: sizes}
     basics = {256: width, 257: height, 258: [bits] * channels, 262: 2 if channels >= 3 else 1}
     basics |= {277: channels, 284: 2 if planar else 1}
+    if samples.dtype.kind == "f":
+        basics[339] = [3] * channels
     return tiff_file(b"".join(blocks), basics | layout | (tags or {}), order)
+
+
+def tiff_stack(pages, types=None, *, order="<", big=False):
+    """Grey pages of bytes or float32, with these values of NewSubfileType."""
+    offset, count, entry = ("Q", "Q", "HHQI4x") if big else ("I", "H", "HHII")
+    contents = b"II" if order == "<" else b"MM"
+    contents += struct.pack(order + "3H", 43, 8, 0) if big else struct.pack(order + "H", 42)
+    parts, size = [contents], len(contents)
+    for page, kind in zip(pages, types or [0] * len(pages), strict=True):
+        (height, width), floats = page.shape, page.dtype.kind == "f"
+        data = page.astype(order + "f4" if floats else "u1").tobytes()
+        start, padded = size + struct.calcsize(order + offset), data + bytes(len(data) % 2)
+        tags = {254: kind, 256: width, 257: height, 258: 32 if floats else 8, 262: 1}
+        tags |= {273: start, 279: len(data), 339: 3 if floats else 1}
+        part = struct.pack(order + offset, start + len(padded)) + padded
+        part += struct.pack(order + count, len(tags))
+        part += b"".join(struct.pack(order + entry, tag, 4, 1, tags[tag]) for tag in tags)
+        parts.append(part)
+        size += len(part)
+    return b"".join(parts) + struct.pack(order + offset, 0)
+
+
+STEREO_VIEW, PRIMARY, THUMBNAIL, UNDEFINED = 0x020002, 0x030000, 0x010001, 0
+
+
+def mpo(jpegs, types=None, order="<"):
+    """The index goes right after the first JPEG's start marker. Images have padding between."""
+    types = types or [STEREO_VIEW] * len(jpegs)
+    header_at, index_at, padding = 10, 8 + 2 + 3 * 12 + 4, bytes(6)
+    length = 2 + 4 + index_at + 16 * len(jpegs)
+    sizes = [len(jpegs[0]) + 2 + length, *map(len, jpegs[1:])]
+    index = b""
+    for i, kind in enumerate(types):
+        offset = i and sum(sizes[:i]) + i * len(padding) - header_at
+        representative = 0 if i else 1 << 29
+        index += struct.pack(order + "III4x", kind | representative, sizes[i], offset)
+    directory = struct.pack(order + "HIHHHI4s", 42, 8, 3, 0xB000, 7, 4, b"0100")
+    directory += struct.pack(order + "HHII", 0xB001, 4, 1, len(jpegs))
+    directory += struct.pack(order + "HHII4x", 0xB002, 7, len(index), index_at)
+    segment = b"\xff\xe2" + struct.pack(">H", length) + b"MPF\0"
+    segment += (b"II" if order == "<" else b"MM") + directory + index
+    return padding.join([jpegs[0][:2] + segment + jpegs[0][2:], *jpegs[1:]])
 
 
 def exif(orientation, order="<"):

@@ -6,7 +6,21 @@ import subprocess
 import numpy as np
 import pytest
 from probe import BUILD, Pixels, needs_tiff, read_all
-from specimens import chunk, exif, flo, noise, npy, pfm, png, pnm, saved, smooth, tiff
+from specimens import (
+    chunk,
+    exif,
+    flo,
+    mpo,
+    noise,
+    npy,
+    pfm,
+    png,
+    pnm,
+    saved,
+    smooth,
+    tiff,
+    tiff_stack,
+)
 
 SMALL = {"width": 5, "height": 4}
 PICTURE = smooth(24, 16)
@@ -21,6 +35,10 @@ def rewritten_jpeg(*options):
     ).stdout
 
 
+def small_jpeg(**options):
+    return saved(PICTURE.convert("L"), "JPEG", optimize=True, **options)
+
+
 IMAGES = {
     "png": lambda: png(noise(3, **SMALL), after=chunk(b"eXIf", exif(3))),
     "interlaced png": lambda: png(noise(1, 65535, **SMALL), 16, interlaced=True),
@@ -28,6 +46,9 @@ IMAGES = {
     "progressive jpeg": lambda: saved(PICTURE, "JPEG", progressive=True),
     "arithmetic jpeg": lambda: rewritten_jpeg("-arithmetic"),
     "jpeg with restarts": lambda: rewritten_jpeg("-optimize", "-restart", "1B"),
+    "mpo": lambda: mpo([small_jpeg(exif=b"Exif\0\0" + exif(6)), small_jpeg()]),
+    "mpo, unmarked": lambda: mpo([small_jpeg()] * 3, [0x030000, 0x010001, 0], ">"),
+    "mjpeg": lambda: small_jpeg() + bytes(3) + small_jpeg(progressive=True),
     "pgm": lambda: pnm(noise(1, 1000, **SMALL), 1000),
     "pgm in crlf": lambda: pnm(noise(1, **SMALL), separator=b"\r\n"),
     "plain ppm": lambda: pnm(noise(3, 99, **SMALL) + 100, plain=True),
@@ -39,6 +60,11 @@ TIFFS = {
     "tiled tiff": lambda: tiff(noise(1, **SMALL), tiled=True),
     "palette tiff": lambda: saved(smooth(5, 4).convert("P"), "TIFF", compression="tiff_lzw"),
     "tiff, pixels last": lambda: saved(smooth(5, 4), "TIFF"),
+    "float tiff": lambda: tiff(noise(1, 9, **SMALL) - 1.0, 32, tags={42113: "-1.0"}),
+    "rgb tiff of doubles": lambda: tiff(noise(3, **SMALL) / 3, 64, order=">", planar=True),
+    "tiff stack": lambda: tiff_stack([noise(1, **SMALL)[..., 0]] * 4, [1, 2, 4, 2]),
+    "bigtiff stack": lambda: tiff_stack([noise(1, **SMALL)[..., 0]] * 2, order=">", big=True),
+    "float tiff stack": lambda: tiff_stack([np.where(np.eye(4), np.nan, np.arange(4))] * 2),
 }
 RESULTS = {
     "pfm": lambda: pfm(noise(1, **SMALL)[..., 0]),
@@ -64,7 +90,7 @@ def test_truncation_anywhere(tmp_path, name):
         if isinstance(answer, str):
             assert answer.startswith(f"{path}: ")
         else:
-            assert np.array_equal(answer.values, whole.values), path.name
+            assert np.array_equal(answer.values, whole.values, equal_nan=True), path.name
 
 
 def mutate(target, seed):
@@ -77,6 +103,19 @@ def mutate(target, seed):
 @pytest.mark.parametrize("name", NAMES)
 def test_mutations(name):
     mutate("result" if name in RESULTS else "image", FILES[name]())
+
+
+@pytest.mark.parametrize("name", ["jpeg", "mpo", "mpo, unmarked"])
+def test_photo_mutations(name):
+    mutate("photo", FILES[name]())
+
+
+STACKS = [pytest.param(name, marks=needs_tiff) for name in TIFFS if "stack" in name]
+
+
+@pytest.mark.parametrize("name", ["mjpeg", "mpo", *STACKS])
+def test_pages_mutations(name):
+    mutate("pages", FILES[name]())
 
 
 @pytest.mark.parametrize("order", "<>")

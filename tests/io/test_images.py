@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageOps
 from probe import needs_tiff, read, read_all, real_data, refusal, values_of
-from specimens import chunk, exif, luma_of, noise, png, pnm, saved, smooth, tiff
+from specimens import chunk, exif, luma_of, noise, png, pnm, saved, smooth, tiff, tiff_stack
 
 
 def check_luma(contents, samples, maximum=255):
@@ -267,8 +267,63 @@ def test_refusals(words):
 
 
 @needs_tiff
+@pytest.mark.parametrize("bits", [32, 64])
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_float_tiff(bits, order, channels):
+    samples = noise(channels) / 8 - 5
+    samples[2, 3, 0] = np.nan
+    luma = samples[..., :3] @ [9798, 19235, 3735] / 32768 if channels > 2 else samples[..., 0]
+    for layout in ({}, {"tiled": True}, {"planar": True}):
+        values, rgb = read("rgb", tiff(samples, bits, order=order, **layout))
+        assert np.array_equal(values, luma.astype("f4"), equal_nan=True) and rgb is None
+
+
+@needs_tiff
+def test_float_tiff_compressed_turned_and_inverted():
+    samples = (noise(1) / 7).astype("f4")
+    plane = samples[..., 0]
+    packed = saved(Image.fromarray(plane), "TIFF", compression="tiff_lzw", tiffinfo={317: 3})
+    assert np.array_equal(values_of("luma", packed), plane)
+    assert np.array_equal(values_of("luma", tiff(samples, 32, tags={274: 6})), np.rot90(plane, -1))
+    assert np.array_equal(values_of("luma", tiff(samples, 32, tags={262: 0})), -plane)
+
+
+@needs_tiff
+@pytest.mark.parametrize("bits", [32, 64])
+@pytest.mark.parametrize("declared", ["-9999", "0", "-99.9", "nan", "", "none"])
+def test_what_counts_as_no_data(bits, declared):
+    row = [-9999, 0, -99.9, 1, np.nan, np.inf, -np.inf, -3.4e38, 9.97e36]
+    contents = tiff(np.array(row).reshape(1, -1, 1), bits, tags={42113: declared})
+    gaps = [str(value) == declared for value in row[:4]] + [True] * 5
+    assert np.isnan(values_of("luma", contents)[0]).tolist() == gaps
+
+
+@needs_tiff
+def test_float_mask():
+    contents = tiff(np.array([[[0], [1], [0.01], [np.nan]]]), 32)
+    assert values_of("mask", contents).tolist() == [[0, 255, 255, 0]]
+
+
+@needs_tiff
+def test_a_reduced_image_is_read_only_where_there_is_no_other():
+    page = noise(1)[..., 0]
+    small = page[::2, ::2]
+    assert np.array_equal(values_of("luma", tiff_stack([small, page], [1, 0])), page)
+    assert np.array_equal(values_of("luma", tiff_stack([page, small], [1, 1])), page)
+
+
+@needs_tiff
+def test_raw_files_are_refused():
+    for kind in (0, 1):
+        assert "DNG raw" in refusal("luma", tiff(noise(3), tags={254: kind, 50706: b"\1\4\0\0"}))
+    assert "raw file" in refusal("luma", tiff(noise(3), tags={254: 1, 330: 8}))
+
+
+@needs_tiff
 def test_tiff_refusals():
-    assert "floats" in refusal("luma", saved(smooth().convert("F"), "TIFF"))
+    assert "neither unsigned" in refusal("luma", saved(smooth().convert("I"), "TIFF"))
+    assert "neither unsigned" in refusal("luma", tiff(noise(1).astype("f2"), 16))
     assert "past the limit" in refusal("luma", tiff(noise(1), tags={256: 40000}))
 
 

@@ -92,7 +92,7 @@ static cli_exit refuse_clash(survey *all, int64_t use, int64_t other_use)
         return cli_misuse("%s: two outputs, --%s and --%s, would collide in this file; give each "
                           "its own name",
                           name, output->option, other->option);
-    if (first->kind == IO_VIDEO)
+    if (io_frames_share_file(first))
         return cli_misuse("%s: all frames of %s would collide in this file; put %%04d in its name",
                           name, first->name);
     return cli_misuse("%s: the results of %s and %s would collide in this file; %s", name,

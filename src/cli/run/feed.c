@@ -59,7 +59,7 @@ static cli_frame *find_previous(const cli_feed *feed, const io_sequence *sequenc
         cli_frame *frame = feed->previous[track];
         if (!frame || frame->mask != mask)
             continue;
-        bool same = sequence->kind == IO_VIDEO
+        bool same = io_frames_share_file(sequence)
                         ? frame->sequence == sequence && frame->index == index
                         : strcmp(io_frame_path(frame->sequence, frame->index),
                                  io_frame_path(sequence, index)) == 0;
@@ -126,7 +126,7 @@ static void note_frames(cli_feed *feed, cli_pair *pair)
 {
     const io_sequence *first = &feed->run->inputs.sequences[CLI_FIRST];
     pair->number = io_frame_number(first, pair->index);
-    pair->from_video = first->kind == IO_VIDEO;
+    pair->from_video = io_frames_share_file(first);
     for (int i = 0; i < 2; i++)
         pair->names[i] = cli_frame_name(pair->frames[pair->frames[i] ? i : CLI_FIRST]);
     cli_release_frames(feed, feed->previous);

@@ -52,6 +52,9 @@ static bool decode(cli_frame *frame)
     if (frame->mask)
         return io_read_mask(io_frame_path(frame->sequence, frame->index), &frame->image,
                             &frame->error);
+    if (frame->sequence->of_photos)
+        return io_read_frame_photo(frame->sequence, frame->index, frame->colour, &frame->image,
+                                   &frame->photo, &frame->error);
     return io_read_frame_file(frame->sequence, frame->index, frame->colour, &frame->image,
                               &frame->error);
 }
@@ -71,7 +74,7 @@ void cli_load_frame(cli_frame *frame)
 const char *cli_frame_name(const cli_frame *frame)
 {
     const io_sequence *sequence = frame->sequence;
-    bool one_file = sequence->kind == IO_STILL || sequence->kind == IO_VIDEO;
+    bool one_file = sequence->kind == IO_STILL || io_frames_share_file(sequence);
     return one_file ? sequence->name : io_frame_path(sequence, frame->index);
 }
 
@@ -80,6 +83,7 @@ void cli_free_frames(cli_frame_pool *pool)
     for (cli_frame *next; pool->free; pool->free = next) {
         next = pool->free->next_free;
         io_free_image(&pool->free->image);
+        io_free_image(&pool->free->photo.right);
         pthread_mutex_destroy(&pool->free->loading);
         free(pool->free);
     }

@@ -12,9 +12,10 @@ typedef struct cli_frame {
     bool mask;
     io_colour colour;
 
-    pthread_mutex_t loading; /* guards the four below until `loaded` */
+    pthread_mutex_t loading; /* guards the five below until `loaded` */
     bool loaded, failed;
     io_image image;
+    io_photo photo; /* in a sequence of 3D photos */
     io_error error;
 
     int users; /* guarded by the pool, as is `next_free` */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cli/run/photos.h"
 #include "io/output.h"
 #include "io/sequence/list.h"
 #include "io/sequence/pairing.h"
@@ -59,7 +60,41 @@ static cli_exit open_sequence(const char *path, io_sequence_options options, io_
                                                              : cli_fail("%s", error.text);
 }
 
-static cli_exit open_operands(const cli_arguments *arguments, int decoder_threads,
+static bool is_sequence(const io_sequence *sequence)
+{
+    return sequence->kind && sequence->kind != IO_STILL;
+}
+
+static void warn_of_pages(const io_sequence *still, const char *way_out)
+{
+    if (io_has_more_pages(still))
+        cli_note("warning: %s holds several images, and only the first is used; %s", still->name,
+                 way_out);
+}
+
+/* A file of many images stands for its first, unless the command line asks for a sequence. */
+static cli_exit settle_pages(cli_inputs *inputs, bool numbered)
+{
+    bool wanted = numbered || inputs->chained, beside_one_image = false;
+    for (int track = CLI_FIRST; track <= CLI_SECOND; track++) {
+        const io_sequence *sequence = &inputs->sequences[track];
+        wanted |= is_sequence(sequence);
+        beside_one_image |= sequence->kind == IO_STILL && !io_has_more_pages(sequence);
+    }
+    for (int track = CLI_FIRST; track <= CLI_SECOND; track++) {
+        io_sequence *sequence = &inputs->sequences[track];
+        io_error error;
+        if (beside_one_image)
+            warn_of_pages(sequence, "the other input has only one");
+        else if (!wanted)
+            warn_of_pages(sequence, "for all, put %04d in the output's name");
+        else if (io_has_more_pages(sequence) && !io_open_pages(sequence, &error))
+            return cli_fail("%s", error.text);
+    }
+    return CLI_DONE;
+}
+
+static cli_exit open_operands(const cli_arguments *arguments, int decoder_threads, bool numbered,
                               cli_inputs *inputs)
 {
     int count = arguments->operand_count;
@@ -70,7 +105,11 @@ static cli_exit open_operands(const cli_arguments *arguments, int decoder_thread
     cli_exit status = CLI_DONE;
     for (int i = 0; !status && i < count; i++)
         status = open_sequence(arguments->operands[i], options, &inputs->sequences[i]);
-    return status;
+    if (status)
+        return status;
+    bool photos = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
+    return photos ? cli_choose_photos(&inputs->sequences[CLI_FIRST])
+                  : settle_pages(inputs, numbered);
 }
 
 /* One image for all pairs, or a directory or pattern with one for each. */
@@ -87,6 +126,7 @@ static cli_exit open_mask(const char *path, io_sequence *mask)
     if (!status && mask->kind == IO_VIDEO)
         return cli_misuse("%s is a video, whose black is not exactly 0; give masks as images",
                           path);
+    warn_of_pages(mask, "for a mask per pair, give a directory");
     return status;
 }
 
@@ -106,11 +146,6 @@ static cli_exit check_kinds(const cli_arguments *arguments, const cli_inputs *in
                           (first_still ? first : second)->name,
                           (first_still ? second : first)->name);
     return CLI_DONE;
-}
-
-static bool is_sequence(const io_sequence *sequence)
-{
-    return sequence->kind && sequence->kind != IO_STILL;
 }
 
 static cli_exit check_pairing(const cli_inputs *inputs)
@@ -165,11 +200,12 @@ static cli_exit take_stock(cli_inputs *inputs)
     return CLI_DONE;
 }
 
-cli_exit cli_open_inputs(const cli_arguments *arguments, int decoder_threads, cli_inputs *inputs)
+cli_exit cli_open_inputs(const cli_arguments *arguments, int decoder_threads, bool numbered,
+                         cli_inputs *inputs)
 {
     const char *list = cli_value(arguments, "list");
     cli_exit status = list ? open_list(arguments, list, inputs)
-                           : open_operands(arguments, decoder_threads, inputs);
+                           : open_operands(arguments, decoder_threads, numbered, inputs);
     if (!status)
         status = check_kinds(arguments, inputs);
     if (!status)

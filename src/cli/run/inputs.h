@@ -5,7 +5,7 @@
 #include "cli/arguments.h"
 #include "io/sequence/sequence.h"
 
-/* What a pair reads. With --split it has no second image. */
+/* What a pair reads. With --split, and as a 3D photo, it has no second file. */
 typedef enum cli_track {
     CLI_FIRST,
     CLI_SECOND,
@@ -25,8 +25,10 @@ typedef struct cli_inputs {
     bool open_ended; /* a video has not been counted */
 } cli_inputs;
 
-/* `decoder_threads` is for ffmpeg; 0 leaves it the choice. */
-cli_exit cli_open_inputs(const cli_arguments *arguments, int decoder_threads, cli_inputs *inputs);
+/* `decoder_threads` is for ffmpeg; 0 leaves it the choice. `numbered`: an output's name takes a
+ * number. */
+cli_exit cli_open_inputs(const cli_arguments *arguments, int decoder_threads, bool numbered,
+                         cli_inputs *inputs);
 
 /* Makes `count` known, unless all comes through pipes. This may decode whole videos. */
 cli_exit cli_count_pairs(cli_inputs *inputs);

@@ -218,6 +218,14 @@ static bool gathers_json(const cli_output *output)
     return output->kind == CLI_JSON && output->gathered;
 }
 
+bool cli_any_name_takes_number(const cli_outputs *outputs)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if (fields_of(&outputs->items[i]) & IO_NUMBER_FIELD)
+            return true;
+    return false;
+}
+
 bool cli_is_log(const cli_outputs *outputs, const cli_output *output)
 {
     for (int i = 0; gathers_json(output) && i < outputs->count; i++)

@@ -31,6 +31,9 @@ cli_exit cli_plan_listed_outputs(const cli_arguments *arguments, const cli_input
 
 bool cli_wants_output(const cli_outputs *outputs, cli_output_kind kind);
 
+/* Before a list's outputs are added. */
+bool cli_any_name_takes_number(const cli_outputs *outputs);
+
 /* Beside other outputs, a batch's JSON is a log: a file grows pair by pair, and a stream tells
  * only of the work that they ask for. */
 bool cli_is_log(const cli_outputs *outputs, const cli_output *output);

@@ -39,14 +39,15 @@ static void choose_preview_scale(cli_run *run)
 
 static const char *left_input(const cli_run *run)
 {
-    bool second = run->settings->swap && !run->settings->split;
+    bool second = run->settings->swap && run->inputs.sequences[CLI_SECOND].kind;
     return io_frame_path(&run->inputs.sequences[second ? CLI_SECOND : CLI_FIRST], 0);
 }
 
 static cli_exit prepare(cli_run *run)
 {
     const cli_arguments *arguments = run->arguments;
-    cli_exit status = cli_open_inputs(arguments, run->threads, &run->inputs);
+    cli_exit status = cli_open_inputs(arguments, run->threads,
+                                      cli_any_name_takes_number(&run->outputs), &run->inputs);
     if (!status)
         status = cli_plan_listed_outputs(arguments, &run->inputs, &run->outputs);
     if (!status)

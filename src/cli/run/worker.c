@@ -29,6 +29,8 @@ void cli_free_worker(cli_worker *worker)
     bmatch_destroy(worker->context);
     for (int i = 0; i < 2; i++) {
         io_free_text(&worker->views.split_colours[i]);
+        io_free_image(&worker->views.scaled[i].image);
+        io_free_image(&worker->views.scaled[i].mask);
         io_free_image(&worker->views.rectified[i]);
         io_free_image(&worker->views.rectified_masks[i]);
     }

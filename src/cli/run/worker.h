@@ -3,6 +3,7 @@
 #define BM_CLI_RUN_WORKER_H
 
 #include "cli/run/run.h"
+#include "io/floats.h"
 
 /* A plane that owns its pixels. */
 typedef struct cli_canvas {
@@ -10,12 +11,13 @@ typedef struct cli_canvas {
     size_t capacity;
 } cli_canvas;
 
-/* A stereo pair as it is matched. `images` and `masks` own nothing. */
+/* A pair as it is matched. `images` and `masks` own nothing. */
 typedef struct cli_views {
     io_image images[2];
     const bmatch_plane *masks[2]; /* or NULL */
     const camera_rig *rig;        /* or NULL */
     io_text split_colours[2];
+    io_scaled scaled[2];
     io_image rectified[2], rectified_masks[2];
 } cli_views;
 

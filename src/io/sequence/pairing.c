@@ -95,7 +95,7 @@ static comparison compare_sequences(const io_sequence *a, const io_sequence *b)
 io_pairing io_check_pairing(const io_sequence *a, const io_sequence *b, io_error *error)
 {
     static const char way_out[] = "remove what has no partner, or give the pairs with --list";
-    bool named = a->kind != IO_VIDEO && b->kind != IO_VIDEO;
+    bool named = !io_frames_share_file(a) && !io_frames_share_file(b);
     comparison names = named ? compare_sequences(a, b) : (comparison){0};
     if (names.partners && names.orphan) {
         io_set_error(error, NULL,

@@ -1,10 +1,13 @@
 #include "io/sequence/sequence.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/decoder.h"
 #include "io/format.h"
 #include "io/sequence/directory.h"
 #include "io/sequence/template.h"
@@ -19,6 +22,41 @@ static bool open_y4m(io_sequence *sequence, FILE *file, io_error *error)
     return io_open_y4m_video(&sequence->video, file, sequence->name, error) &&
            (!io_can_count_frames(&sequence->video) ||
             io_count_frames(&sequence->video, &sequence->count, error));
+}
+
+/* The file of a still or of pages, if it is at hand; else its size is 0. */
+static io_input file_in_memory(const io_sequence *sequence)
+{
+    const io_text *piped = &sequence->piped;
+    return piped->size ? (io_input){sequence->name, (const uint8_t *)piped->bytes, piped->size}
+                       : sequence->mapped;
+}
+
+static bool list_pages(io_sequence *sequence, int most, io_error *error)
+{
+    io_input file = file_in_memory(sequence);
+    return io_list_pages(&file, most, &sequence->pages, error);
+}
+
+/* A stack may be larger than memory, so it is mapped. */
+static bool look_for_pages(io_sequence *sequence, io_error *error)
+{
+    bool listed =
+        io_map_input(sequence->name, &sequence->mapped, error) && list_pages(sequence, 2, error);
+    if (!io_has_more_pages(sequence))
+        io_unmap_input(&sequence->mapped);
+    return listed;
+}
+
+bool io_open_pages(io_sequence *sequence, io_error *error)
+{
+    if (!list_pages(sequence, IO_MAX_PAGES + 1, error))
+        return false;
+    sequence->kind = IO_PAGES;
+    sequence->count = sequence->pages.count;
+    return sequence->count <= IO_MAX_PAGES ||
+           io_fail(error, sequence->name, "past the limit of %d images in a file; split it",
+                   IO_MAX_PAGES);
 }
 
 /* At once, because its writer may be waiting to go on to the next pipe. */
@@ -51,7 +89,7 @@ static bool open_pipe(io_sequence *sequence, FILE *file, io_error *error)
                            : load_piped_image(sequence, file, error);
     if (file != stdin)
         fclose(file);
-    return loaded;
+    return loaded && list_pages(sequence, 2, error);
 }
 
 static bool open_regular_file(io_sequence *sequence, FILE *file, io_sequence_options options,
@@ -66,6 +104,10 @@ static bool open_regular_file(io_sequence *sequence, FILE *file, io_sequence_opt
         return open_y4m(sequence, file, error);
     fclose(file);
     io_kind kind = io_identify((const uint8_t *)start, size > 0 ? (size_t)size : 0).kind;
+    /* Under an image's name, what follows a JPEG is a phone's extras, and no frames. */
+    bool stream = kind == IO_KIND_JPEG && !io_has_image_extension(path) && !options.expect_video;
+    if (kind == IO_KIND_TIFF || stream)
+        return look_for_pages(sequence, error);
     bool result = kind == IO_KIND_PFM || kind == IO_KIND_NPY || kind == IO_KIND_FLO;
     if (size <= 0 || result || io_has_image_extension(path) || (image && !options.expect_video))
         return true;
@@ -128,10 +170,40 @@ int64_t io_frame_number(const io_sequence *sequence, int64_t index)
 bool io_read_frame_file(const io_sequence *sequence, int64_t index, io_colour colour,
                         io_image *image, io_error *error)
 {
-    if (sequence->piped.size)
-        return io_decode_image(sequence->piped.bytes, sequence->piped.size, sequence->name, colour,
-                               image, error);
-    return io_read_image(io_frame_path(sequence, index), colour, image, error);
+    io_input file = file_in_memory(sequence);
+    if (!file.size)
+        return io_read_image(io_frame_path(sequence, index), colour, image, error);
+    if (sequence->kind != IO_PAGES)
+        return io_decode_image(file.bytes, file.size, file.name, colour, image, error);
+    char name[IO_ERROR_SIZE];
+    snprintf(name, sizeof name, "%s, frame %" PRId64, file.name, index);
+    file.name = name;
+    return io_decode_image_at(&file, sequence->pages.offsets[index], &(int){0}, colour, image,
+                              error);
+}
+
+bool io_read_frame_photo(const io_sequence *sequence, int64_t index, io_colour colour,
+                         io_image *first, io_photo *photo, io_error *error)
+{
+    io_input file = file_in_memory(sequence);
+    if (file.size)
+        return io_decode_photo(&file, colour, first, photo, error);
+    bool read = io_load_input(io_frame_path(sequence, index), IO_MAX_FILE_SIZE, &file, error) &&
+                io_decode_photo(&file, colour, first, photo, error);
+    io_free_input(&file);
+    return read;
+}
+
+bool io_may_be_photo(const io_sequence *sequence, int64_t index)
+{
+    io_input file = file_in_memory(sequence);
+    if (file.size)
+        return io_is_photo(&file);
+    io_error error;
+    bool may_be =
+        !io_map_input(io_frame_path(sequence, index), &file, &error) || io_is_photo(&file);
+    io_unmap_input(&file);
+    return may_be;
 }
 
 void io_close_sequence(io_sequence *sequence)
@@ -139,5 +211,7 @@ void io_close_sequence(io_sequence *sequence)
     io_close_video(&sequence->video);
     io_free_paths(&sequence->paths);
     io_free_text(&sequence->piped);
+    io_unmap_input(&sequence->mapped);
+    free(sequence->pages.offsets);
     *sequence = (io_sequence){0};
 }
