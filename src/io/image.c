@@ -7,6 +7,7 @@
 #include "io/decoder.h"
 #include "io/luma.h"
 #include "io/orientation.h"
+#include "io/sequence/still.h"
 #include "io/signature.h"
 
 bool io_check_size(int64_t width, int64_t height, const char *name, io_error *error)
@@ -156,7 +157,7 @@ bool io_read_image(const char *path, io_colour colour, io_image *image, io_error
 {
     io_input input;
     bool read = io_load_input(path, IO_MAX_FILE_SIZE, &input, error) &&
-                io_decode_image(input.bytes, input.size, input.name, colour, image, error);
+                io_decode_any_image(&input, colour, image, error);
     io_free_input(&input);
     return read;
 }

@@ -23,7 +23,7 @@ typedef struct io_image {
     size_t luma_capacity, rgb_capacity;
 } io_image;
 
-/* `path` may be a pipe or a device; "-" is standard input. */
+/* `path` may be a pipe or a device; "-" is standard input. Other formats go through ffmpeg. */
 bool io_read_image(const char *path, io_colour colour, io_image *image, io_error *error);
 
 /* `name` is for messages. */

@@ -1,8 +1,10 @@
 cli_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_detail.py \
+	tests/cli/test_ffmpeg_images.py \
 	tests/cli/test_filters.py \
 	tests/cli/test_floats.py \
+	tests/cli/test_folders.py \
 	tests/cli/test_grey.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_listed_outputs.py \
@@ -22,7 +24,7 @@ cli_tests = \
 	tests/cli/test_strays.py \
 	tests/cli/test_threads.py \
 	tests/cli/test_usage.py \
-	tests/cli/test_video.py
+	tests/cli/test_video.py tests/cli/test_video_damage.py
 TESTS += $(cli_tests)
 EXTRA_DIST += tests/cli/image_files.py
 EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py tests/cli/photographs.py

@@ -201,10 +201,33 @@ def test_an_ffmpeg_that_fails_midway_is_reported():
     assert len(done.stdout.splitlines()) == 2
 
 
+def test_an_error_that_no_frame_bears_out_is_a_warning():
+    log = "[info] Input #0, avi, from\n[info] Stream mapping:\n[codec @ 0x1] [error] odd bits"
+    done = with_stand_in(f"echo '{log}' >&2; cat clip.y4m", 0)
+    assert "warning: clip.mp4: " in done.stderr and "odd bits" in done.stderr
+
+
 def test_an_older_ffmpeg_gets_the_option_that_it_knows():
     refusal = "echo \"Unrecognized option 'fps_mode'.\" >&2; exit 1"
     done = with_stand_in(f'case "$*" in *-vsync*) cat clip.y4m ;; *) {refusal} ;; esac', 0)
     assert len(done.stdout.splitlines()) == 2
+
+
+def test_log_mutations():
+    mutate(
+        "ffmpeg_log",
+        b"""[mpegts @ 0x1] [warning] Packet corrupt (stream = 0, dts = 9).
+[info] Input #0, mpegts, from 'file:a.ts':
+[info]   Duration: 00:00:03.03, start: 1.4
+[info] Stream mapping:
+[info]   Stream #0:0 -> #0:0 (h264 (native) -> wrapped_avframe (native))
+[Parsed_showinfo_1 @ 0x2] [info] n: 0 pts: 0 pts_time:0 s:16x12 iskey:1
+[Parsed_showinfo_1 @ 0x2] [info] n: 1 pts: 3 pts_time:0 s:16x12 iskey:0
+[Parsed_showinfo_1 @ 0x2] [info] n: 2 pts: 9 pts_time:0 s:32x18 iskey:0
+\033[0;35m[in#0/mpegts @ 0x3] \033[0m[h264 @ 0x4] [error] no frame!
+[warning] file:a.ts: corrupt decoded frame in stream 0
+""",
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 # The tests named *mutations run these under mutate.c. tests/fuzz/run links them with libFuzzer.
 check_PROGRAMS += \
 	tests/fuzz/calibration tests/fuzz/exif tests/fuzz/image tests/fuzz/list tests/fuzz/options \
-	tests/fuzz/pages tests/fuzz/photo tests/fuzz/result tests/fuzz/resume tests/fuzz/y4m
+	tests/fuzz/ffmpeg_log tests/fuzz/pages tests/fuzz/photo tests/fuzz/result \
+	tests/fuzz/resume tests/fuzz/y4m
 EXTRA_DIST += tests/fuzz/run
 fuzz_driver = tests/fuzz/mutate.c tests/fuzz/target.h
 
@@ -9,6 +10,8 @@ tests_fuzz_calibration_SOURCES = tests/fuzz/calibration.c $(fuzz_driver)
 tests_fuzz_calibration_LDADD = librig.la libio.la
 tests_fuzz_exif_SOURCES = tests/fuzz/exif.c $(fuzz_driver)
 tests_fuzz_exif_LDADD = libio.la
+tests_fuzz_ffmpeg_log_SOURCES = tests/fuzz/ffmpeg_log.c $(fuzz_driver)
+tests_fuzz_ffmpeg_log_LDADD = libio.la
 tests_fuzz_image_SOURCES = tests/fuzz/image.c $(fuzz_driver)
 tests_fuzz_image_LDADD = libio.la
 tests_fuzz_list_SOURCES = tests/fuzz/list.c $(fuzz_driver)

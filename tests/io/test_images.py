@@ -243,8 +243,9 @@ def jpeg_that_claims(bits, width, height):
 
 REFUSALS = {
     "is empty": b"",
-    "a BMP image, which bmatch does not read; convert it": saved(smooth(), "BMP"),
-    "a GIF image": saved(smooth(), "GIF"),
+    "a Canon raw image, which bmatch does not read; convert it": b"II*\0\20\0\0\0CR\2\0",
+    "a BMP image, which": saved(smooth(), "BMP")[:20],
+    "a GIF image, which": saved(smooth(), "GIF")[:20],
     "a Y4M video": b"YUV4MPEG2 W2 H2\n",
     "git lfs pull": b"version https://git-lfs.github.com/spec/v1\n",
     "2000000x1 is past the limit": png_that_claims(2_000_000, 1),

@@ -56,8 +56,11 @@ static cli_exit open_named_files(const char *const *names, int count, io_sequenc
 static cli_exit open_sequence(const char *path, io_sequence_options options, io_sequence *sequence)
 {
     io_error error;
-    return io_open_sequence(sequence, path, options, &error) ? CLI_DONE
-                                                             : cli_fail("%s", error.text);
+    if (!io_open_sequence(sequence, path, options, &error))
+        return cli_fail("%s", error.text);
+    if (*sequence->warning.text)
+        cli_note("warning: %s", sequence->warning.text);
+    return CLI_DONE;
 }
 
 static bool is_sequence(const io_sequence *sequence)
@@ -101,7 +104,8 @@ static cli_exit open_operands(const cli_arguments *arguments, int decoder_thread
     inputs->chained = arguments->job == BMATCH_MOTION && count != 2;
     if (count > 2)
         return open_named_files(arguments->operands, count, &inputs->sequences[CLI_FIRST]);
-    io_sequence_options options = {inputs->chained, decoder_threads};
+    bool with_3d = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
+    io_sequence_options options = {inputs->chained, decoder_threads, with_3d};
     cli_exit status = CLI_DONE;
     for (int i = 0; !status && i < count; i++)
         status = open_sequence(arguments->operands[i], options, &inputs->sequences[i]);
@@ -239,9 +243,20 @@ io_video_style cli_video_style(const cli_inputs *inputs)
     return first->kind == IO_VIDEO ? first->video.y4m.header.style : IO_STILLS_STYLE;
 }
 
+static void warn_of_video(const io_video *video)
+{
+    io_error warning;
+    if (io_video_was_resized(video, &warning))
+        cli_note("warning: %s", warning.text);
+    if (io_video_is_in_doubt(video, &warning))
+        cli_note("warning: %s", warning.text);
+}
+
 void cli_close_inputs(cli_inputs *inputs)
 {
-    for (int track = 0; track < CLI_TRACK_COUNT; track++)
+    for (int track = 0; track < CLI_TRACK_COUNT; track++) {
+        warn_of_video(&inputs->sequences[track].video);
         io_close_sequence(&inputs->sequences[track]);
+    }
     io_free_paths(&inputs->listed_outputs);
 }

@@ -155,11 +155,11 @@ static cli_exit work_side_by_side(pipeline *shared, lane *lanes, int64_t pairs, 
     return CLI_DONE;
 }
 
-/* 0 where it is unknown. A video's stated length costs a process, so only a watcher gets it. */
+/* 0 where it is unknown. */
 static int64_t expected_pairs(const cli_run *run)
 {
     cli_span own = run->selection.own;
-    if (run->inputs.count < 0 && cli_is_watched()) {
+    if (run->inputs.count < 0) {
         int64_t stated = io_estimate_frames(&run->inputs.sequences[CLI_FIRST].video);
         if (stated - run->inputs.chained > own.begin && stated < own.end)
             own.end = stated - run->inputs.chained;

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +16,12 @@ enum { MAX_NUMBER_DIGITS = 19 }; /* a time stamp in nanoseconds */
 /* Says whether an entry belongs to the sequence. It may rewrite `path` and set `number`. */
 typedef bool entry_filter(const void *wanted, io_text *path, int64_t *number);
 
-static bool is_directory(const char *path)
+/* Not a FIFO, on which reading would hang, a device or a directory. A broken link is a bad frame.
+ */
+static bool may_be_frame(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode);
 }
 
 /* `folder` is empty or ends in a slash. */
@@ -46,8 +49,7 @@ static bool scan(const char *folder, entry_filter *accept, const void *wanted, i
 
 static bool starts_like_image(const char *path)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = fopen(path, "rbe");
     if (!file)
         return false;
     char start[IO_SIGNATURE_SIZE];
@@ -56,21 +58,34 @@ static bool starts_like_image(const char *path)
     return io_is_image(start, size);
 }
 
-static bool accept_image(const void *by_content, io_text *path, int64_t *number)
+static bool is_visible(const char *path) { return *io_base_name(path) != '.'; }
+
+static bool accept_native(const void *with_3d, io_text *path, int64_t *number)
 {
     (void)number;
-    if (*io_base_name(path->bytes) == '.')
-        return false;
-    if (*(const bool *)by_content)
-        return starts_like_image(path->bytes);
-    return io_has_image_extension(path->bytes) && !is_directory(path->bytes);
+    bool named = io_has_native_image_extension(path->bytes) ||
+                 (*(const bool *)with_3d && io_has_3d_extension(path->bytes));
+    return named && is_visible(path->bytes) && may_be_frame(path->bytes);
+}
+
+static bool accept_any_image(const void *unused, io_text *path, int64_t *number)
+{
+    (void)unused, (void)number;
+    return is_visible(path->bytes) && may_be_frame(path->bytes) &&
+           (io_has_image_extension(path->bytes) || starts_like_image(path->bytes));
+}
+
+static int by_stem(const void *a, const void *b)
+{
+    return io_compare_naturally(io_stem_of(((const io_path *)a)->name),
+                                io_stem_of(((const io_path *)b)->name));
 }
 
 /* Stems first, so that two directories sort alike whatever their extensions. */
 static int by_name(const void *a, const void *b)
 {
     const char *first = ((const io_path *)a)->name, *second = ((const io_path *)b)->name;
-    int order = io_compare_naturally(io_stem_of(first), io_stem_of(second));
+    int order = by_stem(a, b);
     if (order == 0)
         order = io_compare_naturally((io_slice){first, strlen(first)},
                                      (io_slice){second, strlen(second)});
@@ -83,20 +98,47 @@ static int by_number(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool io_list_directory(const char *directory, io_paths *paths, io_error *error)
+/* An image with the stem of one of the sorted frames is a copy of it, and no loss. */
+static bool accept_left_out(const void *wanted, io_text *path, int64_t *number)
+{
+    const io_paths *frames = wanted;
+    return !bsearch(&(io_path){path->bytes, 0}, frames->items, (size_t)frames->count,
+                    sizeof *frames->items, by_stem) &&
+           io_has_image_extension(path->bytes) && accept_any_image(NULL, path, number);
+}
+
+static bool warn_of_left_out(const char *folder, const io_paths *frames, io_error *warning,
+                             io_error *error)
+{
+    io_paths others = {0};
+    bool listed = scan(folder, accept_left_out, frames, &others, error);
+    io_sort_paths(&others, by_name);
+    if (others.count > 0)
+        io_set_error(warning, others.items[0].name,
+                     "skipped, as its format is not that of %s (%" PRId64
+                     " skipped in all); to use such images, convert them or name them in a --list",
+                     io_base_name(frames->items[0].name), others.count);
+    io_free_paths(&others);
+    return listed;
+}
+
+bool io_list_directory(const char *directory, bool with_3d, io_paths *paths, io_error *warning,
+                       io_error *error)
 {
     io_text folder = {0};
     io_append_format(&folder, "%s%s", directory, *io_base_name(directory) ? "/" : "");
     bool listed = !folder.failed || io_fail_memory(error, directory);
-    for (int pass = 0; listed && pass < 2 && paths->count == 0; pass++)
-        listed = scan(folder.bytes, accept_image, &(bool){pass == 1}, paths, error);
-    io_free_text(&folder);
+    listed = listed && scan(folder.bytes, accept_native, &with_3d, paths, error);
     if (listed && paths->count == 0)
-        return io_fail(error, directory,
-                       "the directory holds no images; name the one that has the frames");
+        listed = scan(folder.bytes, accept_any_image, NULL, paths, error);
+    if (listed && paths->count == 0)
+        listed = io_fail(error, directory,
+                         "the directory holds no images; name the one that has the frames");
     io_sort_paths(paths, by_name);
     for (int64_t i = 0; i < paths->count; i++)
         paths->items[i].number = i;
+    listed = listed && warn_of_left_out(folder.bytes, paths, warning, error);
+    io_free_text(&folder);
     return listed;
 }
 
@@ -133,7 +175,7 @@ static bool accept_numbered(const void *wanted, io_text *path, int64_t *number)
         value = 10 * value + (uint64_t)(path->bytes[search->prefix.size + i] - '0');
         *number = (int64_t)(value & INT64_MAX);
         if (leads_to_file(search->pattern, *number, path))
-            return io_exists(path->bytes);
+            return io_exists(path->bytes) && may_be_frame(path->bytes);
     }
     return false;
 }

@@ -18,20 +18,46 @@ io_slice io_stem_of(const char *path)
     return (io_slice){base, dot && dot > base ? (size_t)(dot - base) : strlen(base)};
 }
 
-static bool has_extension(const char *path, const char *const *extensions, int count)
+const char *io_extension_of(const char *path)
 {
     io_slice stem = io_stem_of(path);
+    return stem.start + stem.length;
+}
+
+static bool has_extension(const char *path, const char *const *extensions, int count)
+{
     for (int i = 0; i < count; i++)
-        if (strcasecmp(stem.start + stem.length, extensions[i]) == 0)
+        if (strcasecmp(io_extension_of(path), extensions[i]) == 0)
             return true;
     return false;
 }
 
-bool io_has_image_extension(const char *path)
+bool io_has_native_image_extension(const char *path)
 {
     static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".pgm",
                                              ".ppm", ".pbm", ".pnm",  ".tif", ".tiff"};
     return has_extension(path, extensions, BM_COUNT(extensions));
+}
+
+bool io_has_3d_extension(const char *path)
+{
+    static const char *const extensions[] = {".mpo", ".jps"};
+    return has_extension(path, extensions, BM_COUNT(extensions));
+}
+
+bool io_has_ffmpeg_image_extension(const char *path)
+{
+    static const char *const extensions[] = {
+        ".avif", ".bmp", ".dds", ".dib",  ".dpx", ".exr", ".fits", ".gif", ".heic",
+        ".heif", ".ico", ".j2k", ".jp2",  ".jxl", ".pam", ".pcx",  ".psd", ".qoi",
+        ".ras",  ".sgi", ".tga", ".webp", ".xbm", ".xpm", ".xwd"};
+    return has_extension(path, extensions, BM_COUNT(extensions));
+}
+
+bool io_has_image_extension(const char *path)
+{
+    return io_has_native_image_extension(path) || io_has_3d_extension(path) ||
+           io_has_ffmpeg_image_extension(path);
 }
 
 bool io_has_text_extension(const char *path)

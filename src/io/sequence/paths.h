@@ -20,8 +20,15 @@ const char *io_base_name(const char *path);
 /* The base name without its extension. */
 io_slice io_stem_of(const char *path);
 
-/* Whether the name ends like an image of a format that can be read. */
+/* What follows the stem: ".png", or "". */
+const char *io_extension_of(const char *path);
+
+/* Whether the name ends like an image: of any of the three kinds below. */
 bool io_has_image_extension(const char *path);
+
+bool io_has_native_image_extension(const char *path); /* PNG, JPEG, PNM or TIFF */
+bool io_has_3d_extension(const char *path);
+bool io_has_ffmpeg_image_extension(const char *path);
 
 bool io_has_text_extension(const char *path);
 

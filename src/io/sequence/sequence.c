@@ -10,6 +10,7 @@
 #include "io/decoder.h"
 #include "io/format.h"
 #include "io/sequence/directory.h"
+#include "io/sequence/still.h"
 #include "io/sequence/template.h"
 #include "io/signature.h"
 
@@ -98,7 +99,7 @@ static bool open_regular_file(io_sequence *sequence, FILE *file, io_sequence_opt
     const char *path = sequence->name;
     char start[IO_SIGNATURE_SIZE] = "";
     ssize_t size = pread(fileno(file), start, sizeof start, 0);
-    bool image = size <= 0 || io_is_image(start, (size_t)size);
+    bool image = size <= 0 || io_is_image(start, (size_t)size) || io_has_image_extension(path);
     if (memcmp(start, IO_Y4M_MAGIC, strlen(IO_Y4M_MAGIC)) == 0 ||
         (!image && io_format_of_path(path) == IO_Y4M))
         return open_y4m(sequence, file, error);
@@ -109,7 +110,8 @@ static bool open_regular_file(io_sequence *sequence, FILE *file, io_sequence_opt
     if (kind == IO_KIND_TIFF || stream)
         return look_for_pages(sequence, error);
     bool result = kind == IO_KIND_PFM || kind == IO_KIND_NPY || kind == IO_KIND_FLO;
-    if (size <= 0 || result || io_has_image_extension(path) || (image && !options.expect_video))
+    if (size <= 0 || result || io_has_native_image_extension(path) ||
+        (image && !options.expect_video))
         return true;
     if (kind == IO_KIND_UNKNOWN && io_has_text_extension(path)) /* ffmpeg would film the text */
         return io_fail(error, path,
@@ -119,11 +121,12 @@ static bool open_regular_file(io_sequence *sequence, FILE *file, io_sequence_opt
     return io_open_ffmpeg_video(&sequence->video, path, options.threads, error);
 }
 
-static bool open_files(io_sequence *sequence, io_sequence_kind kind, io_error *error)
+static bool open_files(io_sequence *sequence, io_sequence_kind kind, bool with_3d, io_error *error)
 {
     sequence->kind = kind;
     bool listed = kind == IO_PATTERN ? io_list_pattern(sequence->name, &sequence->paths, error)
-                                     : io_list_directory(sequence->name, &sequence->paths, error);
+                                     : io_list_directory(sequence->name, with_3d, &sequence->paths,
+                                                         &sequence->warning, error);
     sequence->count = sequence->paths.count;
     return listed;
 }
@@ -137,10 +140,10 @@ bool io_open_sequence(io_sequence *sequence, const char *path, io_sequence_optio
     struct stat status = {0};
     if (!standard_input && stat(path, &status) != 0)
         return io_template_fields(path) & IO_NUMBER_FIELD
-                   ? open_files(sequence, IO_PATTERN, error)
+                   ? open_files(sequence, IO_PATTERN, false, error)
                    : io_fail_system(error, path, "open", errno);
     if (S_ISDIR(status.st_mode))
-        return open_files(sequence, IO_FILES, error);
+        return open_files(sequence, IO_FILES, options.with_3d, error);
     if (!io_add_path(&sequence->paths, strdup(path), 0))
         return io_fail_memory(error, path);
     FILE *file = standard_input ? stdin : fopen(path, "rbe");
@@ -174,7 +177,7 @@ bool io_read_frame_file(const io_sequence *sequence, int64_t index, io_colour co
     if (!file.size)
         return io_read_image(io_frame_path(sequence, index), colour, image, error);
     if (sequence->kind != IO_PAGES)
-        return io_decode_image(file.bytes, file.size, file.name, colour, image, error);
+        return io_decode_any_image(&file, colour, image, error);
     char name[IO_ERROR_SIZE];
     snprintf(name, sizeof name, "%s, frame %" PRId64, file.name, index);
     file.name = name;

@@ -27,11 +27,13 @@ typedef struct io_sequence {
     io_pages pages;   /* of either; for IO_STILL, the first two */
     bool of_photos;   /* each file is to be read as a 3D photo */
     io_video video;
+    io_error warning; /* from opening it; empty if there is none */
 } io_sequence;
 
 typedef struct io_sequence_options {
     bool expect_video; /* so a GIF or MJPEG file is not taken for a still */
     int threads;       /* for ffmpeg; 0 leaves it the choice */
+    bool with_3d;      /* a directory's .mpo and .jps files count beside its JPEGs */
 } io_sequence_options;
 
 /* "-" is standard input. `path` must outlive the sequence. */
