@@ -1,6 +1,5 @@
 /* A program that uses OpenMP itself and loads the library late, as Python does:
  * `host LIBRARY SCENARIO` plays one scenario and prints what it sees. */
-#define _GNU_SOURCE
 #include <bmatch.h>
 #include <dlfcn.h>
 #include <omp.h>
@@ -97,13 +96,9 @@ static void play(const char *path, const char *scenario)
         printf("%d\n", CALL(bmatch_default_threads)());
         pause_at("loaded");
     }
-    if (strcmp(scenario, "nested") == 0) {
-#pragma omp parallel num_threads(TEAM)
+#pragma omp parallel num_threads(TEAM) if (strcmp(scenario, "nested") == 0)
 #pragma omp single
-        match(context);
-    } else {
-        match(context);
-    }
+    match(context);
     if (strcmp(scenario, "fork") == 0)
         match_in_child(path, context);
     pause_at("matched");
