@@ -156,3 +156,8 @@ def test_a_pattern_keeps_its_numbers_and_plain_images_alone_are_refused():
         write(f"plain/{number}.jpg", jpeg(LEFT))
     assert [record["frame"] for record in records("p%d.mpo")] == [3, 7]
     assert "needs a second view" in run("plain", "--json", status=2).stderr
+
+
+def test_a_missing_lone_operand_is_a_misuse_unless_it_names_a_photo():
+    assert "cannot open" in run("missing.png", "-o", "d.png", status=2).stderr
+    assert "cannot open" in run("missing.mpo", "-o", "d.png", status=1).stderr

@@ -109,9 +109,9 @@ static cli_exit open_operands(const cli_arguments *arguments, int decoder_thread
     cli_exit status = CLI_DONE;
     for (int i = 0; !status && i < count; i++)
         status = open_sequence(arguments->operands[i], options, &inputs->sequences[i]);
-    if (status)
-        return status;
     bool photos = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
+    if (status) /* a lone operand that is no 3D photo also lacks its second view */
+        return photos && !io_has_3d_extension(arguments->operands[0]) ? CLI_BAD_USAGE : status;
     return photos ? cli_choose_photos(&inputs->sequences[CLI_FIRST])
                   : settle_pages(inputs, numbered);
 }
