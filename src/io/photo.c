@@ -4,6 +4,7 @@
 
 #include "io/ifd.h"
 #include "io/jpeg_segments.h"
+#include "io/sequence/paths.h"
 
 /* An MPO's index (CIPA DC-007) has for each image its attributes, whose low 24 bits are its type;
  * its size; and its offset from the index's TIFF header, or 0 for the first. */
@@ -17,8 +18,7 @@ typedef struct views {
 
 static bool is_named(const io_input *file, const char *extension)
 {
-    const char *dot = strrchr(file->name, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return strcasecmp(io_extension_of(file->name), extension) == 0;
 }
 
 static views list_views(const io_input *file, bool unmarked_too)

@@ -16,8 +16,7 @@ enum { MAX_NUMBER_DIGITS = 19 }; /* a time stamp in nanoseconds */
 /* Says whether an entry belongs to the sequence. It may rewrite `path` and set `number`. */
 typedef bool entry_filter(const void *wanted, io_text *path, int64_t *number);
 
-/* Not a FIFO, on which reading would hang, a device or a directory. A broken link is a bad frame.
- */
+/* Reading a FIFO would hang, so only files count. A broken link is a bad frame. */
 static bool may_be_frame(const char *path)
 {
     struct stat status;
