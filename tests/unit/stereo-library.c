@@ -166,17 +166,29 @@ static void test_contexts_in_several_threads(void)
 }
 
 /* The parent's OpenMP threads are gone in the child, which must not wait for them. */
-static void test_a_context_survives_fork(void)
+static void *match_in_a_child(void *argument)
 {
-    worker w = new_worker(7);
+    worker *w = argument;
     pid_t child = fork();
     if (child == 0) {
         alarm(120);
-        repeat_match(&w);
-        _exit(!w.agreed);
+        repeat_match(w);
+        _exit(!w->agreed);
     }
     int status = -1;
-    CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0, "status %d", status);
+    w->agreed = child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    return NULL;
+}
+
+static void test_a_context_survives_fork(void)
+{
+    worker w = new_worker(7);
+    /* qemu-user 7.2 aborts a child that starts a thread, unless the newest thread has forked it. */
+    if (!getenv("TEST_EMULATED"))
+        match_in_a_child(&w);
+    else if (pthread_create(&w.thread, NULL, match_in_a_child, &w) == 0)
+        pthread_join(w.thread, NULL);
+    CHECK(w.agreed, "the child did not repeat the match");
     free_stereo_job(&w.job);
 }
 
