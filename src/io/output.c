@@ -16,6 +16,7 @@ enum { BUFFER_SIZE = 128 << 10 };
 struct io_output {
     char target[PATH_MAX]; /* with its links followed */
     bool in_place, dry, replacing;
+    bool synced;       /* nothing was sent since the last fsync */
     io_temporary file; /* unless in place */
     int stream; /* in place; -1 until the first flush, as opening a pipe waits for a reader */
     bool owns_stream;
@@ -127,6 +128,7 @@ static void send_bytes(io_output *output, const uint8_t *bytes, size_t size)
 {
     int descriptor = output->in_place ? output->stream : output->file.descriptor;
     while (size > 0 && !output->failure) {
+        output->synced = false;
         ssize_t count = write(descriptor, bytes, size);
         if (count > 0) {
             bytes += count;
@@ -191,8 +193,10 @@ bool io_sync_output(io_output *output, io_error *error)
     if (output->replacing) {
         flush(output);
         /* EINVAL: the file system cannot do it. */
-        if (!output->failure && fsync(output->file.descriptor) != 0 && errno != EINVAL)
+        if (!output->failure && !output->synced && fsync(output->file.descriptor) != 0 &&
+            errno != EINVAL)
             output->failure = errno;
+        output->synced = true;
     }
     return report(output, error);
 }

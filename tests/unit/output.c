@@ -101,6 +101,20 @@ static void a_file_is_on_the_disk_before_it_replaces_another(void)
     sync_failure = 0;
 }
 
+static void the_commit_syncs_only_what_is_new(void)
+{
+    for (int late_bytes = 0; late_bytes < 2; late_bytes++) {
+        CHECK(save("a", "old"), "%s", error.text);
+        syncs = 0;
+        io_output *output = io_open_output("a", &error);
+        CHECK(output && io_write(output, "new", 3, &error) && io_sync_output(output, &error) &&
+                  io_write(output, "!", (size_t)late_bytes, &error) &&
+                  io_commit_outputs(&output, 1, &error),
+              "%s", error.text);
+        CHECK(syncs == 1 + late_bytes, "%d syncs with %d late bytes", syncs, late_bytes);
+    }
+}
+
 static void a_dry_output_writes_nothing(void)
 {
     io_output *output = io_open_dry_output("x/a", &error);
@@ -244,17 +258,13 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 int main(void)
 {
-    static void (*const cases[])(void) = {nothing_shows_before_the_commit,
-                                          a_file_is_on_the_disk_before_it_replaces_another,
-                                          a_dry_output_writes_nothing,
-                                          one_failure_leaves_all_the_old_files,
-                                          permissions_come_from_the_umask_or_the_old_file,
-                                          folders_are_made_and_links_followed,
-                                          pipes_are_written_in_place,
-                                          a_descriptor_is_appended_to,
-                                          one_file_is_known_by_any_name,
-                                          a_signal_handler_removes_hidden_files,
-                                          threads_share_a_new_folder};
+    static void (*const cases[])(void) = {
+        nothing_shows_before_the_commit,       a_file_is_on_the_disk_before_it_replaces_another,
+        the_commit_syncs_only_what_is_new,     a_dry_output_writes_nothing,
+        one_failure_leaves_all_the_old_files,  permissions_come_from_the_umask_or_the_old_file,
+        folders_are_made_and_links_followed,   pipes_are_written_in_place,
+        a_descriptor_is_appended_to,           one_file_is_known_by_any_name,
+        a_signal_handler_removes_hidden_files, threads_share_a_new_folder};
     for (int i = 0; i < BM_COUNT(cases); i++) {
         char folder[] = "output-test-XXXXXX";
         if (!mkdtemp(folder) || chdir(folder) != 0)
