@@ -48,8 +48,7 @@ static cli_exit refuse_unknown(const char *word)
 
 static bool looks_like_json_file(const char *word)
 {
-    io_slice stem = io_stem_of(word);
-    return word[0] != '-' && strncmp(stem.start + stem.length, ".json", strlen(".json")) == 0;
+    return word[0] != '-' && strncmp(io_extension_of(word), ".json", strlen(".json")) == 0;
 }
 
 /* `value` is what the option's own word carries, or NULL. */

@@ -104,12 +104,11 @@ static cli_exit open_operands(const cli_arguments *arguments, int decoder_thread
     inputs->chained = arguments->job == BMATCH_MOTION && count != 2;
     if (count > 2)
         return open_named_files(arguments->operands, count, &inputs->sequences[CLI_FIRST]);
-    bool with_3d = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
-    io_sequence_options options = {inputs->chained, decoder_threads, with_3d};
+    bool photos = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
+    io_sequence_options options = {inputs->chained, decoder_threads, .with_3d = photos};
     cli_exit status = CLI_DONE;
     for (int i = 0; !status && i < count; i++)
         status = open_sequence(arguments->operands[i], options, &inputs->sequences[i]);
-    bool photos = arguments->job == BMATCH_STEREO && count == 1 && !arguments->settings.split;
     if (status) /* a lone operand that is no 3D photo also lacks its second view */
         return photos && !io_has_3d_extension(arguments->operands[0]) ? CLI_BAD_USAGE : status;
     return photos ? cli_choose_photos(&inputs->sequences[CLI_FIRST])

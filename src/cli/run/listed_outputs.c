@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/path.h"
@@ -16,9 +15,7 @@ enum { BLOCK_SIZE = 1 << 15 };
 /* Whether writing to `name` would replace a file that is not empty, and where that file is. */
 static bool find_old_file(const char *name, char path[PATH_MAX])
 {
-    struct stat status;
-    return *name && !io_is_stream(name) && io_future_path(name, path) && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode) && status.st_size > 0;
+    return *name && !io_is_stream(name) && io_future_path(name, path) && io_output_is_made(path);
 }
 
 static bool is_own_png(const char *path)

@@ -117,14 +117,13 @@ static bool mentions_image(list_reader *reader, io_slice line)
 /* Whether a field that is no image is still meant as a file: "a.pgn", or "left/0001". */
 static bool resembles_name(const list_reader *reader, const char *name)
 {
-    io_slice stem = io_stem_of(name);
-    const char *dot = stem.start + stem.length;
+    const char *dot = io_extension_of(name);
     size_t length = *dot ? strlen(dot + 1) : 0;
     if (length >= 2 && length <= 4 && isalpha((unsigned char)dot[1]))
         return !io_is_heading_word(dot + 1) && !io_has_text_extension(name);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)io_folder_length(name), name);
-    return *folder && stem.length && names_file(reader, folder, false);
+    return *folder && io_stem_of(name).length && names_file(reader, folder, false);
 }
 
 /* Before the first pair, a line that names no file, not even wrongly, is a title or a header. */
