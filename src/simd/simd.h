@@ -34,6 +34,11 @@
 
 enum { LANES_16 = VEC_BYTES / 2, LANES_32 = VEC_BYTES / 4, VEC_GROUPS = VEC_BYTES / 16 };
 
+/* For rules in plain C without branches, which the GPU shares. A loop of fixed length over memory
+ * that cannot overlap lets the compiler run them a lane each. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
+#define FOR_LANES(lane, count) for (ptrdiff_t lane = 0; (lane) < (count); (lane)++)
+
 PRIMITIVE vec median_s16(vec a, vec b, vec c)
 {
     return max_s16(min_s16(a, b), min_s16(max_s16(a, b), c));

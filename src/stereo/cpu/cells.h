@@ -11,10 +11,6 @@ static_assert(BM_STRIP_ROWS % BM_CELL == 0, "a strip holds whole cells");
 #define FOR_STRIP_CELL_ROWS(y, strip, level)                                                       \
     for (int y = (strip)*STRIP_CELL_ROWS;                                                          \
          (y) < bm_min(((strip) + 1) * STRIP_CELL_ROWS, bm_cells_down(level)); (y)++)
-
-/* The rules on cells are plain C without branches, which the GPU shares. A loop of fixed length
- * over memory that cannot overlap lets the compiler run them a cell per lane. */
-#define FOR_LANES(lane, count) for (ptrdiff_t lane = 0; (lane) < (count); (lane)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { CELL_LANES = 32 }; /* for int16_t: the widest vector, which a row has room for */
