@@ -23,6 +23,7 @@ kernel_sources =
 cuda_sources =
 
 include src/base/local.mk
+include src/facets/local.mk
 include src/stereo/local.mk
 include src/motion/local.mk
 include src/bench/local.mk

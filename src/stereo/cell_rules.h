@@ -8,6 +8,7 @@
 #ifndef BM_STEREO_CELL_RULES_H
 #define BM_STEREO_CELL_RULES_H
 
+#include "facets/rules.h"
 #include "stereo/fitted.h"
 #include "stereo/rules.h"
 
@@ -81,37 +82,6 @@ BM_SHARED int bm_noise(const bm_cells *cells)
     if (sums[BM_NOISE_CELLS] == 0)
         return 0;
     return (int)(((uint64_t)sums[BM_NOISE_COSTS] << BM_NOISE_COST_SHIFT) / sums[BM_NOISE_CELLS]);
-}
-
-/* ---- Logarithms, in 1/1024 nat ---- */
-
-enum { BM_NAT = 1024, BM_SHARE_BITS = 12 };
-
-/* About 16 * log2(1 + x), in four straight pieces: 0 to 128, which it reaches at 256. */
-BM_SHARED_INLINE int bm_log_scale(int x)
-{
-    return 8 * bm_min(x, 4) + 2 * bm_min(x, 16) + (bm_min(x, 64) >> 1) + (bm_min(x, 256) >> 3);
-}
-
-/* The lesser of two weights as a share of both, from the gap between their logarithms:
- * 1 / (1 + e^gap) is about (1 - gap / 8)^4 / 2, and taken as 0 from 8 nats on. */
-BM_SHARED_INLINE int bm_lesser_share(int gap)
-{
-    int rest = bm_max(8 * BM_NAT - gap, 0);
-    int square = rest * rest >> 14;
-    return square * square >> 13;
-}
-
-/* What the lesser adds to the greater's logarithm: -ln(1 - s) is about s + 3/4 s^2. */
-BM_SHARED_INLINE int bm_added_log(int lesser_share)
-{
-    return (lesser_share + (3 * lesser_share * lesser_share >> 14)) >> 2;
-}
-
-/* ln(1 + e^x) */
-BM_SHARED_INLINE int bm_softplus(int x)
-{
-    return bm_max(x, 0) + bm_added_log(bm_lesser_share(bm_abs(x)));
 }
 
 /* ---- Rate ---- */
@@ -194,6 +164,12 @@ BM_SHARED_INLINE int bm_sum_3x3(const bm_cue_rows *rows, ptrdiff_t left, ptrdiff
 {
     return bm_column_sum(rows, left, cue) + bm_column_sum(rows, x, cue) +
            bm_column_sum(rows, right, cue);
+}
+
+/* About 16 * log2(1 + x), in four straight pieces: 0 to 128, which it reaches at 256. */
+BM_SHARED_INLINE int bm_log_scale(int x)
+{
+    return 8 * bm_min(x, 4) + 2 * bm_min(x, 16) + (bm_min(x, 64) >> 1) + (bm_min(x, 256) >> 3);
 }
 
 /* The cues that enter a rating run from about -64 to 64. */

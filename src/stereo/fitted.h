@@ -26,7 +26,7 @@ enum {
     /* rules.h */
     BM_FULL_TAP_WEIGHT = 12, /* 2 to 30 */
 
-    /* cell_rules.h and facet_rules.h, each in the units of what it is added to. */
+    /* cell_rules.h, the facets and pull_rules.h, each in the units of what it is added to. */
     BM_MISMATCH_FLOOR = 30, /* 4 to 200 */
     BM_LEAST_EDGE = 66,     /* 1 to 240 */
     BM_RIDGE = 8,           /* 8 to 200 */

@@ -110,7 +110,7 @@ typedef struct bm_stereo_level {
 } bm_stereo_level;
 
 /* In the order in which they run on a level. Each has a file of its name in cpu/, cuda/ and
- * reference/. */
+ * reference/; the kernels of FACETS are in src/facets. */
 enum bm_stereo_stage {
     BM_STEREO_DESCRIBE,         /* source, the coarser noise -> features, usable, guide, half */
     BM_STEREO_ACTIVITY,         /* features -> activity; clears noise */
@@ -124,8 +124,7 @@ enum bm_stereo_stage {
     BM_STEREO_MEDIAN,           /* weighted, or else filled -> median */
     BM_STEREO_POOL,             /* median, cost, state, certainty -> cues, noise */
     BM_STEREO_RATE,             /* cues, noise -> ratings */
-    BM_STEREO_SPREAD_ROWS,      /* cues, ratings -> row_moments */
-    BM_STEREO_SPREAD_COLUMNS,   /* row_moments, ratings -> facets */
+    BM_STEREO_FACETS,           /* cues, ratings -> row_moments, facets */
     BM_STEREO_PULL,             /* median, facets, ratings -> result, state, confidence */
     BM_STEREO_UPSAMPLE,         /* source, the coarser level's results -> the same three */
     BM_STEREO_FINISH,           /* result, or matched if raw -> outputs */

@@ -1,6 +1,6 @@
 # The definition and the entry points.
 libcore_la_SOURCES += \
-	src/stereo/cell_rules.h src/stereo/facet_rules.h src/stereo/fitted.h src/stereo/sgm_rules.h \
+	src/stereo/cell_rules.h src/stereo/fitted.h src/stereo/pull_rules.h src/stereo/sgm_rules.h \
 	src/stereo/job.h src/stereo/pipeline.c src/stereo/pipeline.h src/stereo/plan.c \
 	src/stereo/planes.c src/stereo/rules.h src/stereo/stereo.c src/stereo/verify.c \
 	src/stereo/setup/alignment.c src/stereo/setup/diagnosis.c src/stereo/setup/exposure.c \
@@ -25,23 +25,21 @@ kernel_sources += \
 	src/stereo/cpu/sgm_labels.c src/stereo/cpu/sgm_staging.c src/stereo/cpu/sgm_winners.c \
 	src/stereo/cpu/speckle.c src/stereo/cpu/stages.c src/stereo/cpu/weighted_median.c \
 	src/stereo/cpu/activity.c src/stereo/cpu/pool.c src/stereo/cpu/pull.c src/stereo/cpu/rate.c \
-	src/stereo/cpu/spread_columns.c src/stereo/cpu/spread_rows.c src/stereo/cpu/upsample.c
+	src/stereo/cpu/upsample.c
 
 libcore_la_SOURCES += \
 	src/stereo/cuda/backend.c src/stereo/cuda/backend.h src/stereo/cuda/block_winners.h \
 	src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h src/stereo/cuda/launch.h \
 	src/stereo/cuda/pixels.h src/stereo/cuda/sgm_costs.h src/stereo/cuda/sgm_paths.h \
 	src/stereo/cuda/sgm_tile.h src/stereo/cuda/sgm_winners.h src/stereo/cuda/taps.h \
-	src/stereo/cuda/cells.h src/stereo/cuda/luma.h src/stereo/cuda/sgm_labels.h \
-	src/stereo/cuda/spread.h
+	src/stereo/cuda/cells.h src/stereo/cuda/luma.h src/stereo/cuda/sgm_labels.h
 cuda_sources += \
 	src/stereo/cuda/block.cu src/stereo/cuda/block_tuned.cu src/stereo/cuda/describe.cu \
 	src/stereo/cuda/fill.cu src/stereo/cuda/finish.cu src/stereo/cuda/left_right_check.cu \
 	src/stereo/cuda/median.cu src/stereo/cuda/probe.cu src/stereo/cuda/sgm.cu \
 	src/stereo/cuda/speckle.cu src/stereo/cuda/weighted_median.cu \
 	src/stereo/cuda/activity.cu src/stereo/cuda/pool.cu src/stereo/cuda/pull.cu \
-	src/stereo/cuda/rate.cu src/stereo/cuda/spread_columns.cu src/stereo/cuda/spread_rows.cu \
-	src/stereo/cuda/upsample.cu
+	src/stereo/cuda/rate.cu src/stereo/cuda/upsample.cu
 
 libcore_la_SOURCES += \
 	src/stereo/reference/backend.c src/stereo/reference/backend.h \
@@ -51,6 +49,5 @@ libcore_la_SOURCES += \
 	src/stereo/reference/sgm.c src/stereo/reference/speckle.c src/stereo/reference/taps.h \
 	src/stereo/reference/weighted_median.c src/stereo/reference/activity.c \
 	src/stereo/reference/cells.h src/stereo/reference/pool.c src/stereo/reference/pull.c \
-	src/stereo/reference/rate.c src/stereo/reference/spread.h \
-	src/stereo/reference/spread_columns.c src/stereo/reference/spread_rows.c \
+	src/stereo/reference/rate.c src/stereo/reference/facets.c \
 	src/stereo/reference/tuning.c src/stereo/reference/upsample.c

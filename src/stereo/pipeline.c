@@ -41,8 +41,7 @@ static void match_level(const bm_stereo_level *level, bm_stereo_stage_runner *ru
         return;
     run(engine, level, BM_STEREO_POOL);
     run(engine, level, BM_STEREO_RATE);
-    run(engine, level, BM_STEREO_SPREAD_ROWS);
-    run(engine, level, BM_STEREO_SPREAD_COLUMNS);
+    run(engine, level, BM_STEREO_FACETS);
     run(engine, level, BM_STEREO_PULL);
 }
 

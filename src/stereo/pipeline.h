@@ -3,7 +3,7 @@
 #define BM_STEREO_PIPELINE_H
 
 #include "base/context.h"
-#include "stereo/facet_rules.h"
+#include "stereo/pull_rules.h"
 #include "stereo/setup/job.h"
 #include "stereo/sgm_rules.h"
 

@@ -26,9 +26,9 @@ static void take_maps(bm_layout *layout, bm_stereo_level *level, const bm_stereo
 }
 
 static bmatch_plane take_cell_plane(bm_layout *layout, const bm_stereo_level *level,
-                                    const bm_stereo_storage *storage, int format, int items)
+                                    const bm_stereo_storage *storage, int items)
 {
-    return bm_take_plane(layout, format, bm_cells_across(level), bm_cells_down(level) * items,
+    return bm_take_plane(layout, BMATCH_U16, bm_cells_across(level), bm_cells_down(level) * items,
                          storage->map_padding, 0);
 }
 
@@ -36,10 +36,12 @@ static void take_pooled_cells(bm_layout *layout, bm_stereo_level *level,
                               const bm_stereo_storage *storage)
 {
     bm_cells *cells = &level->cells;
-    cells->cues = take_cell_plane(layout, level, storage, BMATCH_U16, BM_CUES);
-    cells->ratings = take_cell_plane(layout, level, storage, BMATCH_U16, BM_RATINGS);
-    cells->row_moments = take_cell_plane(layout, level, storage, BMATCH_U32, BM_ROW_MOMENTS);
-    cells->facets = take_cell_plane(layout, level, storage, BMATCH_U16, BM_FACET_ITEMS);
+    cells->cues = take_cell_plane(layout, level, storage, BM_CUES);
+    cells->ratings = take_cell_plane(layout, level, storage, BM_RATINGS);
+    bm_facet_fit fit = {.columns = bm_cells_across(level), .rows = bm_cells_down(level)};
+    bm_take_facet_planes(layout, &fit);
+    cells->row_moments = fit.row_moments;
+    cells->facets = fit.facets;
 }
 
 /* Nothing reads the features once the level is matched, so what comes after takes their place. */
@@ -89,7 +91,7 @@ static void take_matched_level(bm_layout *layout, bm_stereo_level *level, bool p
     if (!bm_has_cells(&level->settings))
         return;
     for (int i = 0; i < 2; i++)
-        level->cells.activity[i] = take_cell_plane(layout, level, storage, BMATCH_U16, 1);
+        level->cells.activity[i] = take_cell_plane(layout, level, storage, 1);
     level->cells.noise = bm_take_plane(layout, BMATCH_U32, BM_NOISE_SUMS, 1, 0, 0);
 }
 

@@ -1,5 +1,5 @@
 /* The definition of the stereo match, with the constants and small rules that the CPU and the GPU
- * share. It goes on in sgm_rules.h, cell_rules.h and facet_rules.h. reference/ spells the same out
+ * share. It goes on in sgm_rules.h, cell_rules.h and pull_rules.h. reference/ spells the same out
  * pixel by pixel, and HACKING has a glossary. All is in integers, and coordinates clamp at the
  * edges unless a stage says otherwise.
  *

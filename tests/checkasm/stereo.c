@@ -26,8 +26,7 @@ static const char *const stage_names[] = {
     [BM_STEREO_MEDIAN] = "stereo median",
     [BM_STEREO_POOL] = "stereo pool",
     [BM_STEREO_RATE] = "stereo rate",
-    [BM_STEREO_SPREAD_ROWS] = "stereo spread_rows",
-    [BM_STEREO_SPREAD_COLUMNS] = "stereo spread_columns",
+    [BM_STEREO_FACETS] = "stereo facets",
     [BM_STEREO_PULL] = "stereo pull",
     [BM_STEREO_UPSAMPLE] = "stereo upsample",
     [BM_STEREO_FINISH] = "stereo finish",
@@ -168,8 +167,10 @@ static void add_outputs(trial *trial, const bm_stereo_level *level, int stage)
         add_output(trial, level->cells.noise);
         break;
     case BM_STEREO_RATE: add_output(trial, level->cells.ratings); break;
-    case BM_STEREO_SPREAD_ROWS: add_output(trial, level->cells.row_moments); break;
-    case BM_STEREO_SPREAD_COLUMNS: add_output(trial, level->cells.facets); break;
+    case BM_STEREO_FACETS:
+        add_output(trial, level->cells.row_moments);
+        add_output(trial, level->cells.facets);
+        break;
     case BM_STEREO_PULL:
     case BM_STEREO_UPSAMPLE:
         add_output(trial, level->result);

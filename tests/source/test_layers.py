@@ -28,11 +28,16 @@ ENTRIES = {
 
 # What each room may include, besides its own headers and bmatch.h. Lower ones come first.
 BELOW = {"base": [], "simd": ["base"], "gpu": ["base"], "dispatch": ["base", "simd", "gpu"]}
+BACK_ENDS = {"cpu": ["simd"], "cuda": ["gpu"], "reference": []}
+# The parts that a job shares with others. Each of its rooms sees the same room of those.
+SHARED = {"stereo": ["facets"]}
+for part in ["facets", *JOBS]:
+    shared = SHARED.get(part, [])
+    BELOW[part] = ["base", *shared]  # the definition
+    for back_end, tools in BACK_ENDS.items():
+        same_rooms = [f"{other}/{back_end}" for other in shared]
+        BELOW[f"{part}/{back_end}"] = [*BELOW[part], part, *tools, *same_rooms]
 for job in JOBS:
-    BELOW[job] = ["base"]  # the definition
-    BELOW[f"{job}/cpu"] = ["base", job, "simd"]
-    BELOW[f"{job}/cuda"] = ["base", job, "gpu"]
-    BELOW[f"{job}/reference"] = ["base", job]
     BELOW[f"{job} entries"] = ["base", "dispatch", *(room for room in BELOW if job in room)]
 BELOW |= {
     "bench": ["base", "motion"],
@@ -84,10 +89,10 @@ def test_includes_point_down(room):
     assert [pair for pair in included_by(room) if room_of(pair[1]) not in allowed] == []
 
 
-@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("job", ["facets", *JOBS])
 def test_the_float_path_takes_only_constants_and_types(job):
     taken = {found for _, found in included_by(f"{job}/reference") if room_of(found) == job}
-    split_rules = {f"stereo/{part}_rules.h" for part in ("sgm", "cell", "facet")}
+    split_rules = {"facets/rules.h", *(f"stereo/{p}_rules.h" for p in ("sgm", "cell", "pull"))}
     assert taken <= {f"{job}/job.h", f"{job}/rules.h", *split_rules}
     rules = re.findall(r"\nBM_SHARED.*?(bm_\w+)\(", "".join(FILES[name] for name in split_rules))
     code = "".join(text for name, text in FILES.items() if room_of(name) == f"{job}/reference")
@@ -101,7 +106,7 @@ def test_a_stage_has_a_file_of_its_name_in_each_back_end(job):
         name
         for stage in stages
         for name in (f"cpu/{stage}.c", f"cuda/{stage}.cu", f"reference/{stage}.c")
-        if f"{job}/{name}" not in FILES
+        if f"{job}/{name}" not in FILES and stage not in SHARED.get(job, [])
     }
     assert missing == {f"reference/{stage}.c" for stage in WITHOUT_REFERENCE if job == "motion"}
 

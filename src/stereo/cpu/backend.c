@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/tiles.h"
+#include "facets/cpu/backend.h"
 #include "simd/builds.h"
 #include "stereo/cpu/block_tile.h"
 #include "stereo/cpu/sgm_tile.h"
@@ -53,7 +54,8 @@ static uint64_t scratch_size(const bm_stereo_level *level, bool probed)
     if (level->settings.method == BM_BLOCK)
         bm_take_block_buffers(level, &block);
     uint64_t size = level->settings.method == BM_BLOCK ? block.used : bm_sgm_scratch(level);
-    size = larger(size, level->cells.facets.width ? bm_spread_scratch(level) : 0);
+    if (level->cells.facets.width)
+        size = larger(size, bm_facet_scratch_bytes(bm_cells_across(level), bm_cells_down(level)));
     size = larger(size, probed ? bm_probe_scratch(level->width, level->matched.range) : 0);
     return larger(size,
                   larger(bm_describe_scratch(level->width), bm_row_stage_scratch(level->width)));
@@ -86,8 +88,6 @@ static int count_tiles(const bm_stereo_level *level, int stage)
     case BM_STEREO_SGM:
         return bm_divide_up(level->width, BM_SGM_TILE) * bm_divide_up(level->height, BM_SGM_TILE);
     case BM_STEREO_BLOCK: return bm_block_shape_of(level).across * bm_block_shape_of(level).down;
-    case BM_STEREO_SPREAD_ROWS: return bm_divide_up(bm_cells_down(level), BM_SPREAD_LINES);
-    case BM_STEREO_SPREAD_COLUMNS: return bm_divide_up(bm_cells_across(level), BM_SPREAD_LINES);
     default: return bm_divide_up(level->height, BM_STRIP_ROWS);
     }
 }
@@ -105,6 +105,11 @@ static void run_neighbours(void *argument, int run, int worker)
 void bm_run_cpu_stereo_stage(void *engine, const bm_stereo_level *level, int stage)
 {
     const bm_cpu_stereo *cpu = engine;
+    if (stage == BM_STEREO_FACETS) {
+        const bm_facet_fit fit = bm_fit_of_level(level);
+        bm_fit_facets_on_cpu(&fit, 1, cpu->isa, cpu->threads, cpu->scratch);
+        return;
+    }
     tiled_stage tiled = {.cpu = cpu,
                          .level = level,
                          .kernel = bm_stereo_kernels[cpu->isa]->stages[stage],

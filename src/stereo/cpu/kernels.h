@@ -2,7 +2,7 @@
 #ifndef BM_STEREO_CPU_KERNELS_H
 #define BM_STEREO_CPU_KERNELS_H
 
-#include "stereo/facet_rules.h"
+#include "stereo/pull_rules.h"
 #include "stereo/setup/job.h"
 #include "stereo/sgm_rules.h"
 
@@ -13,8 +13,7 @@ enum {
     /* Around feature, usable and guide planes. A line may start anywhere inside it. */
     BM_FEATURE_PAD_X = 2 * BM_LINE,
     BM_FEATURE_PAD_Y = BM_LINE + 2,
-    BM_GUIDE_PADDING = BM_SGM_APRON + 1,
-    BM_SPREAD_LINES = 16 /* rows or columns of cells whose moments are spread side by side */
+    BM_GUIDE_PADDING = BM_SGM_APRON + 1
 };
 
 /* Each gets a private buffer of the size that its stage's function below gives. */
@@ -35,7 +34,7 @@ typedef struct bm_patch_shift {
 } bm_patch_shift;
 
 typedef struct bm_stereo_kernel_table {
-    bm_stereo_kernel *stages[BM_STEREO_STAGES];
+    bm_stereo_kernel *stages[BM_STEREO_STAGES]; /* but for FACETS */
     bm_setup_kernel *setup_stages[BM_SETUP_STAGES];
     /* Looks for the patch at (x, y) of planes[0] in planes[1], with its corner in columns xs and
      * rows ys. */
@@ -90,13 +89,6 @@ static inline size_t bm_probe_scratch(int width, bm_range range)
 }
 
 static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }
-
-/* Of the spreading stages: for each step along the lines, at most 16 words per line. */
-static inline size_t bm_spread_scratch(const bm_stereo_level *level)
-{
-    size_t steps = (size_t)bm_max(bm_cells_across(level), bm_cells_down(level));
-    return (steps + BM_SPREAD_LINES) * 16 * BM_SPREAD_LINES * sizeof(int32_t);
-}
 
 static inline size_t bm_near_scratch(int width)
 {

@@ -25,8 +25,6 @@ bm_stereo_kernel BM_PER_ISA(bm_stereo_weighted_median);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_median);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_pool);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_rate);
-bm_stereo_kernel BM_PER_ISA(bm_stereo_spread_rows);
-bm_stereo_kernel BM_PER_ISA(bm_stereo_spread_columns);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_pull);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_upsample);
 bm_stereo_kernel BM_PER_ISA(bm_stereo_finish);

@@ -1,6 +1,7 @@
 /* The stereo pipeline on a GPU: its memory and its launches. */
 #include "stereo/cuda/backend.h"
 
+#include "facets/cuda/backend.h"
 #include "stereo/cuda/host_setup.h"
 #include "stereo/cuda/launch.h"
 
@@ -17,7 +18,7 @@ typedef struct engine {
     bm_stereo_job *job;
     bmatch_plane images[2], masks[2]; /* on the device */
     counters *counters;
-    void *scratch; /* of SGM, and then of the spreading stages */
+    void *scratch; /* of SGM, and then of the facets */
 } engine;
 
 static void lay_out_inputs(void *argument, bm_layout *layout)
@@ -58,7 +59,10 @@ static uint64_t scratch_size(const engine *cuda)
 {
     const bm_stereo_job *job = cuda->job;
     int finest = bm_finest_index(&job->settings);
-    uint64_t size = bm_has_cells(&job->settings) ? bm_spread_bytes(&job->levels[finest]) : 0;
+    uint64_t size = 0;
+    if (bm_has_cells(&job->settings))
+        size = bm_gpu_facet_scratch_bytes(bm_cells_across(&job->levels[finest]),
+                                          bm_cells_down(&job->levels[finest]));
     for (int i = finest; job->settings.method == BM_SGM && i < job->level_count; i++) {
         const bm_stereo_level *level = &job->levels[i];
         uint64_t needed = (uint64_t)sgm_blocks(cuda, level) * bm_sgm_block_bytes(level);
@@ -178,23 +182,14 @@ static void launch_sgm(const engine *cuda, const bm_stereo_level *level)
     bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_sgm){*level, cuda->scratch, tiles_taken});
 }
 
-static void launch_spread(const engine *cuda, const bm_stereo_level *level, const char *kernel,
-                          int lines)
-{
-    bm_launch launch = {
-        kernel, kernel, {bm_divide_up(lines, BM_SPREAD_BLOCK_LINES)}, {BM_SPREAD_THREADS}, 0};
-    bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_spread){*level, cuda->scratch});
-}
-
 static void run_stage(void *argument, const bm_stereo_level *level, int stage)
 {
     const engine *cuda = argument;
     if (stage == BM_STEREO_SGM) {
         launch_sgm(cuda, level);
-    } else if (stage == BM_STEREO_SPREAD_ROWS) {
-        launch_spread(cuda, level, "stereo_spread_rows", bm_cells_down(level));
-    } else if (stage == BM_STEREO_SPREAD_COLUMNS) {
-        launch_spread(cuda, level, "stereo_spread_columns", bm_cells_across(level));
+    } else if (stage == BM_STEREO_FACETS) {
+        const bm_facet_fit fit = bm_fit_of_level(level);
+        bm_fit_facets_on_gpu(cuda->gpu, &fit, 1, cuda->scratch);
     } else {
         bm_launch launch = launch_of(level, stage);
         bm_gpu_launch(cuda->gpu, &launch, level);

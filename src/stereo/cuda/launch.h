@@ -4,7 +4,7 @@
 #ifndef BM_STEREO_CUDA_LAUNCH_H
 #define BM_STEREO_CUDA_LAUNCH_H
 
-#include "stereo/facet_rules.h"
+#include "stereo/pull_rules.h"
 #include "stereo/sgm_rules.h"
 
 enum {
@@ -26,11 +26,7 @@ enum {
     BM_SGM_THREADS = 1024,
     BM_SGM_SPAN = BM_SGM_TILE + 2 * BM_SGM_APRON,
     BM_LABEL_GROUP = 8, /* labels that a thread holds, a byte each in memory */
-    BM_SGM_PATHS = 4,
-
-    BM_SPREAD_BLOCK_LINES = 4, /* few, so that the blocks reach most multiprocessors */
-    BM_SPREAD_THREADS = 512,
-    BM_MOMENT_ITEMS = 9 /* of a bm_moments */
+    BM_SGM_PATHS = 4
 };
 
 /* Each block takes tile after tile, and has its own part of the scratch memory. */
@@ -57,19 +53,6 @@ BM_SHARED size_t bm_sgm_block_bytes(const bm_stereo_level *level)
 {
     return (size_t)bm_round_up(bm_sgm_bytes_per_label(level->settings.window), 16) *
            (size_t)bm_padded_labels(level);
-}
-
-typedef struct bm_gpu_spread {
-    bm_stereo_level level;
-    int *scratch;
-} bm_gpu_spread;
-
-/* Along either axis: the moments of both directions, for each cell of whole blocks of lines. */
-BM_SHARED size_t bm_spread_bytes(const bm_stereo_level *level)
-{
-    return 2 * sizeof(bm_moments) *
-           (size_t)bm_round_up(bm_cells_across(level), BM_SPREAD_BLOCK_LINES) *
-           (size_t)bm_round_up(bm_cells_down(level), BM_SPREAD_BLOCK_LINES);
 }
 
 /* The words in a staged row of the other view. */

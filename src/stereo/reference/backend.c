@@ -30,8 +30,9 @@ static void take_level(bm_layout *layout, float_level *level)
     level->result = level->median;
     level->confidence = level->certainty;
     if (settings->method == BM_SGM && !settings->raw) {
-        level->cells = bm_take(layout, sizeof *level->cells * (uint64_t)level->cells_across *
-                                           (uint64_t)level->cells_down);
+        uint64_t cells = (uint64_t)level->cells_across * (uint64_t)level->cells_down;
+        level->cells = bm_take(layout, sizeof *level->cells * cells);
+        level->facets = bm_take(layout, sizeof *level->facets * cells);
         level->result = take_floats(layout, level, 1);
         level->confidence = take_floats(layout, level, 1);
     }
@@ -78,8 +79,7 @@ static void match_level(float_level *level)
         return;
     bm_reference_pool(level);
     bm_reference_rate(level);
-    bm_reference_spread_rows(level);
-    bm_reference_spread_columns(level);
+    bm_reference_facets(level);
     bm_reference_pull(level);
 }
 

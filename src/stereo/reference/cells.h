@@ -2,6 +2,7 @@
 #ifndef BM_STEREO_REFERENCE_CELLS_H
 #define BM_STEREO_REFERENCE_CELLS_H
 
+#include "facets/reference/arithmetic.h"
 #include "stereo/reference/level.h"
 
 /* A cell, or the nearest in the level. */
@@ -10,9 +11,6 @@ static inline float_cell *cell_at(const float_level *level, int x, int y)
     return level->cells + (ptrdiff_t)bm_clamp(y, 0, level->cells_down - 1) * level->cells_across +
            bm_clamp(x, 0, level->cells_across - 1);
 }
-
-static inline double limited(double value, double size) { return fmin(fmax(value, -size), size); }
-static inline double rounded(double value) { return floor(value + 0.5); }
 
 /* Of the map, in a pixel. */
 static inline double map_units(const float_level *level)
@@ -41,21 +39,6 @@ static inline double log_scale(double x)
 static inline double distance_scale(const float_level *level, double difference)
 {
     return log_scale(16 * fabs(difference) / map_units(level));
-}
-
-/* In 1/4096, from two logarithms that are `gap` apart. */
-static inline double lesser_share(double gap)
-{
-    double rest = fmax(8 * BM_NAT - fabs(gap), 0);
-    double square = floor(rest * rest / 16384);
-    return floor(square * square / 8192);
-}
-
-/* ln(e^a + e^b) */
-static inline double log_of_sum(double a, double b)
-{
-    double share = lesser_share(a - b);
-    return fmax(a, b) + floor((share + floor(3 * share * share / 16384)) / 4);
 }
 
 #endif

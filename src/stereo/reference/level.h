@@ -5,21 +5,15 @@
 
 #include <math.h>
 
-#include "stereo/facet_rules.h"
+#include "facets/reference/fit.h"
+#include "stereo/pull_rules.h"
 #include "stereo/sgm_rules.h"
-
-/* As bm_moments, in the same units. */
-typedef struct float_moments {
-    double weight, x, y, d, xx, xy, yy, xd, yd;
-} float_moments;
 
 /* Values are in the map's fixed point, above the least of its range. */
 typedef struct float_cell {
     double view_activity[2];
     double value, span, luma, cost, certainty, occluded, activity; /* the cues */
     double weight, edge[2], pull, trust; /* the ratings; edge[1] is the one below */
-    float_moments moments, forward;      /* the latter is the spreading's scratch */
-    double facet_value, slope_x, slope_y, support;
 } float_cell;
 
 typedef struct float_level {
@@ -39,7 +33,8 @@ typedef struct float_level {
     float *filled, *weighted, *median, *result, *confidence;
     float *row; /* a value per column, for the left-right check */
 
-    float_cell *cells; /* NULL for the block method and a raw job */
+    float_cell *cells;      /* NULL for the block method and a raw job */
+    bm_float_facet *facets; /* one for each cell */
     int cells_across, cells_down;
     double noise;
 
@@ -116,8 +111,7 @@ void bm_reference_weighted_median(const float_level *level);
 void bm_reference_median(const float_level *level);
 void bm_reference_pool(float_level *level);
 void bm_reference_rate(const float_level *level);
-void bm_reference_spread_rows(const float_level *level);
-void bm_reference_spread_columns(const float_level *level);
+void bm_reference_facets(const float_level *level);
 void bm_reference_pull(const float_level *level);
 void bm_reference_upsample(const float_level *level);
 void bm_reference_finish(const float_level *level, float *disparities);

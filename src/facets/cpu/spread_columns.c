@@ -1,6 +1,6 @@
-/* SPREAD_COLUMNS: the recursion of facet_rules.h down and up BM_SPREAD_LINES columns of cells at
+/* SPREAD_COLUMNS: the recursion of rules.h down and up BM_SPREAD_LINES columns of cells at
  * once, and the facets from its totals. Lanes are columns, 32 bits each. */
-#include "stereo/cpu/cells.h"
+#include "facets/cpu/stages.h"
 
 typedef struct moment_lanes {
     int32_t weight[BM_SPREAD_LINES], x[BM_SPREAD_LINES], y[BM_SPREAD_LINES], d[BM_SPREAD_LINES];
@@ -40,14 +40,12 @@ PRIMITIVE bm_moments own_moments(const step *row, ptrdiff_t i)
                              row->own[BM_ROW_D][i], row->own[BM_ROW_XX][i], row->own[BM_ROW_XD][i]);
 }
 
-static void load_step(step *restrict row, const bm_cells *cells, int left, int y)
+static void load_step(step *restrict row, const bm_facet_fit *fit, int left, int y)
 {
     for (int item = 0; item < BM_ROW_MOMENTS; item++)
-        memcpy(row->own[item],
-               BM_CELL_ROW(int32_t, &cells->row_moments, BM_ROW_MOMENTS, y, item) + left,
-               sizeof row->own[item]);
-    const int16_t *edges = BM_RATING_ROW(cells, y, BM_RATING_COLUMN_EDGE) + left;
-    const int16_t *weights = BM_RATING_ROW(cells, y, BM_RATING_WEIGHT) + left;
+        memcpy(row->own[item], BM_MOMENT_ROW(fit, y, item) + left, sizeof row->own[item]);
+    const int16_t *edges = BM_ROW(int16_t, &fit->column_edges, y) + left;
+    const int16_t *weights = BM_ROW(int16_t, &fit->weights, y) + left;
     FOR_LANES (i, BM_SPREAD_LINES) {
         row->edge[i] = edges[i];
         row->cell_weight[i] = weights[i];
@@ -81,35 +79,36 @@ static void sweep_up(step *steps, int count)
     }
 }
 
-static void write_facets(const bm_stereo_level *level, const step *row, int left, int y)
+static void write_facets(const bm_facet_fit *fit, const step *row, int left, int y)
 {
-    int greatest_value = bm_greatest_value(&level->matched);
+    const bm_range limits = fit->limits;
+    const int ridge = fit->ridge;
     int32_t items[BM_FACET_ITEMS][BM_SPREAD_LINES];
     FOR_LANES (i, BM_SPREAD_LINES) {
         bm_facet facet =
-            bm_fit_facet(lane_of(&row->moments, i), row->cell_weight[i], greatest_value);
+            bm_fit_facet(lane_of(&row->moments, i), row->cell_weight[i], limits, ridge);
         items[BM_FACET_VALUE][i] = facet.value;
         items[BM_FACET_SLOPE_X][i] = facet.slope_x;
         items[BM_FACET_SLOPE_Y][i] = facet.slope_y;
         items[BM_FACET_SUPPORT][i] = facet.support;
     }
     for (int item = 0; item < BM_FACET_ITEMS; item++) {
-        int16_t *to = BM_FACET_ROW(&level->cells, y, item) + left;
+        int16_t *to = BM_FACET_ROW(fit, y, item) + left;
         FOR_LANES (i, BM_SPREAD_LINES)
             to[i] = (int16_t)items[item][i];
     }
 }
 
-void BM_PER_ISA(bm_stereo_spread_columns)(const bm_stereo_level *level, int tile, void *scratch)
+void BM_PER_ISA(bm_facets_spread_columns)(const bm_facet_fit *fit, int tile, void *scratch)
 {
-    static_assert(sizeof(step) <= 16 * sizeof(int32_t) * BM_SPREAD_LINES, "bm_spread_scratch");
+    static_assert(sizeof(step) <= BM_SPREAD_STEP_BYTES, "a step fits its scratch");
     step *steps = scratch;
-    int down = bm_cells_down(level);
+    int down = fit->rows;
     int left = tile * BM_SPREAD_LINES;
     for (int y = 0; y < down; y++)
-        load_step(&steps[y], &level->cells, left, y);
+        load_step(&steps[y], fit, left, y);
     sweep_down(steps, down);
     sweep_up(steps, down);
     for (int y = 0; y < down; y++)
-        write_facets(level, &steps[y], left, y);
+        write_facets(fit, &steps[y], left, y);
 }

@@ -1,8 +1,8 @@
-/* SPREAD_ROWS: the recursion of facet_rules.h along BM_SPREAD_LINES rows of cells at once.
+/* SPREAD_ROWS: the recursion of rules.h along BM_SPREAD_LINES rows of cells at once.
  *
  * Lanes are rows, 32 bits each, so the inputs are transposed into a stack of steps, one per column,
  * and the totals are transposed back. Lanes below the last row repeat it. */
-#include "stereo/cpu/cells.h"
+#include "facets/cpu/stages.h"
 
 typedef struct row_lanes {
     int32_t at[BM_ROW_MOMENTS][BM_SPREAD_LINES];
@@ -61,18 +61,18 @@ static void sweep_backward(step *steps, int count)
     }
 }
 
-void BM_PER_ISA(bm_stereo_spread_rows)(const bm_stereo_level *level, int tile, void *scratch)
+void BM_PER_ISA(bm_facets_spread_rows)(const bm_facet_fit *fit, int tile, void *scratch)
 {
-    const bm_cells *cells = &level->cells;
+    static_assert(sizeof(step) <= BM_SPREAD_STEP_BYTES, "a step fits its scratch");
     step *steps = scratch;
-    int across = bm_cells_across(level);
+    int across = fit->columns;
     int top = tile * BM_SPREAD_LINES;
-    int rows = bm_min(BM_SPREAD_LINES, bm_cells_down(level) - top);
+    int rows = bm_min(BM_SPREAD_LINES, fit->rows - top);
     for (int i = 0; i < BM_SPREAD_LINES; i++) {
         int y = top + bm_min(i, rows - 1);
-        const int16_t *weights = BM_RATING_ROW(cells, y, BM_RATING_WEIGHT);
-        const int16_t *values = BM_CUE_ROW(cells, y, BM_CUE_VALUE);
-        const int16_t *edges = BM_RATING_ROW(cells, y, BM_RATING_ROW_EDGE);
+        const int16_t *weights = BM_ROW(int16_t, &fit->weights, y);
+        const int16_t *values = BM_ROW(int16_t, &fit->values, y);
+        const int16_t *edges = BM_ROW(int16_t, &fit->row_edges, y);
         for (int x = 0; x < across; x++) {
             steps[x].weight[i] = weights[x];
             steps[x].value[i] = values[x];
@@ -87,9 +87,7 @@ void BM_PER_ISA(bm_stereo_spread_rows)(const bm_stereo_level *level, int tile, v
             steps[x].moments = steps[across - 1].moments;
         for (int i = 0; i < rows; i++) {
             for (int item = 0; item < BM_ROW_MOMENTS; item++) {
-                int32_t *to =
-                    BM_CELL_ROW(int32_t, &cells->row_moments, BM_ROW_MOMENTS, top + i, item) +
-                    first;
+                int32_t *to = BM_MOMENT_ROW(fit, top + i, item) + first;
                 BM_UNROLL
                 for (int x = 0; x < BM_SPREAD_LINES; x++)
                     to[x] = steps[first + x].moments.at[item][i];

@@ -1,4 +1,4 @@
-/* The recursion of facet_rules.h along lines of cells, for both axes.
+/* The recursion of rules.h along lines of cells, for both axes.
  *
  * Its roundings forbid a parallel scan, so the time is that of one thread going down one line. That
  * thread, a walker, is left nothing but the recursion. A block has a few lines, each with a walker
@@ -12,13 +12,14 @@
  *
  * An axis is a struct with:
  *     ALONG_ROWS                      which one it is
- *     ITEMS, EDGE                     how many of the moments it keeps, and its bm_rating of edges
- *     own(level, x, y)                a cell's own moments
- *     write(level, x, y, total)       what becomes of its total */
-#ifndef BM_STEREO_CUDA_SPREAD_H
-#define BM_STEREO_CUDA_SPREAD_H
+ *     ITEMS                           how many of the moments it keeps
+ *     own(fit, x, y)                  a cell's own moments
+ *     write(fit, x, y, total)         what becomes of its total */
+#ifndef BM_FACETS_CUDA_SPREAD_H
+#define BM_FACETS_CUDA_SPREAD_H
 
-#include "stereo/cuda/pixels.h"
+#include "facets/cuda/launch.h"
+#include "gpu/device.h"
 
 enum {
     LINES = BM_SPREAD_BLOCK_LINES,
@@ -79,19 +80,19 @@ template <typename AXIS> BM_DEVICE bm_moments carried(bm_moments moments, int ed
 /* A thread's line and its place in each chunk. Neighbouring threads have neighbours in a row. */
 template <typename AXIS> struct spread_place {
     int line, step; /* in the block, and in the chunk */
-    int index;      /* of the line in the level; spare lines repeat the last */
+    int index;      /* of the line in the grid; spare lines repeat the last */
     int length;
     bool exists;
 };
 
-template <typename AXIS> BM_DEVICE spread_place<AXIS> place_of_thread(const bm_stereo_level &level)
+template <typename AXIS> BM_DEVICE spread_place<AXIS> place_of_thread(const bm_facet_fit &fit)
 {
     const bool rows = AXIS::ALONG_ROWS;
     const int line = rows ? thread_x() / CHUNK : thread_x() % LINES;
     const int index = block_x() * LINES + line;
-    const int count = rows ? bm_cells_down(&level) : bm_cells_across(&level);
+    const int count = rows ? fit.rows : fit.columns;
     return {line, rows ? thread_x() % CHUNK : thread_x() / LINES, bm_min(index, count - 1),
-            rows ? bm_cells_across(&level) : bm_cells_down(&level), index < count};
+            rows ? fit.columns : fit.rows, index < count};
 }
 
 /* The cell that a walker reaches with step `step`, clamped at the end of the line. */
@@ -103,10 +104,10 @@ BM_DEVICE int cell_at(const spread_place<AXIS> &place, int step, bool backward)
 
 /* Between cell i of the thread's line and the next. */
 template <typename AXIS>
-BM_DEVICE int edge_after(const bm_stereo_level &level, const spread_place<AXIS> &place, int i)
+BM_DEVICE int edge_after(const bm_facet_fit &fit, const spread_place<AXIS> &place, int i)
 {
-    return AXIS::ALONG_ROWS ? BM_RATING_ROW(&level.cells, place.index, AXIS::EDGE)[i]
-                            : BM_RATING_ROW(&level.cells, i, AXIS::EDGE)[place.index];
+    return AXIS::ALONG_ROWS ? BM_ROW(int16_t, &fit.row_edges, place.index)[i]
+                            : BM_ROW(int16_t, &fit.column_edges, i)[place.index];
 }
 
 struct step_input {
@@ -115,21 +116,20 @@ struct step_input {
 };
 
 template <typename AXIS>
-BM_DEVICE step_input load_step(const bm_stereo_level &level, const spread_place<AXIS> &place,
-                               int step, bool backward)
+BM_DEVICE step_input load_step(const bm_facet_fit &fit, const spread_place<AXIS> &place, int step,
+                               bool backward)
 {
     const int i = cell_at(place, step, backward);
-    return {AXIS::ALONG_ROWS ? AXIS::own(level, i, place.index) : AXIS::own(level, place.index, i),
-            edge_after(level, place, backward ? i : bm_max(i - 1, 0))};
+    return {AXIS::ALONG_ROWS ? AXIS::own(fit, i, place.index) : AXIS::own(fit, place.index, i),
+            edge_after(fit, place, backward ? i : bm_max(i - 1, 0))};
 }
 
 /* A block's scratch memory is by direction, item, and then cell in the order of the threads. */
 template <typename AXIS>
-BM_DEVICE int *in_scratch(const bm_gpu_spread &given, const spread_place<AXIS> &place, int i,
-                          bool backward)
+BM_DEVICE int *in_scratch(int *scratch, const spread_place<AXIS> &place, int i, bool backward)
 {
     const int item_step = LINES * place.length;
-    return given.scratch + (size_t)(2 * block_x() + backward) * (size_t)(AXIS::ITEMS * item_step) +
+    return scratch + (size_t)(2 * block_x() + backward) * (size_t)(AXIS::ITEMS * item_step) +
            (AXIS::ALONG_ROWS ? place.line * place.length + i : i * LINES + place.line);
 }
 
@@ -155,14 +155,14 @@ BM_DEVICE void walk(spread_chunk<AXIS> &chunk, bm_moments &reached, int first, i
 /* Outside the walk a thread touches only its own two steps of the chunk, so it needs no barrier
  * between emptying and filling them. */
 template <typename AXIS>
-BM_DEVICE void sweep(const bm_gpu_spread &given, const spread_place<AXIS> &place,
+BM_DEVICE void sweep(const bm_facet_fit &fit, int *scratch, const spread_place<AXIS> &place,
                      spread_chunk<AXIS> &chunk)
 {
     int *slot = &chunk.moments[0][0][0] + place.line * PITCH + place.step;
     step_input next[2];
     BM_UNROLL
     for (int back = 0; back < 2; back++)
-        next[back] = load_step(given.level, place, place.step, back);
+        next[back] = load_step(fit, place, place.step, back);
     bm_moments reached = {};
     for (int first = 0; first < place.length; first += CHUNK) {
         const int step = first + place.step;
@@ -171,7 +171,7 @@ BM_DEVICE void sweep(const bm_gpu_spread &given, const spread_place<AXIS> &place
             store_moments<BM_ROW_MOMENTS>(slot + back * LINES * PITCH, WALKERS * PITCH,
                                           next[back].own);
             chunk.edges[back * LINES + place.line][place.step] = next[back].edge;
-            next[back] = load_step(given.level, place, step + CHUNK, back);
+            next[back] = load_step(fit, place, step + CHUNK, back);
         }
         sync_block();
         if (thread_x() < WALKERS)
@@ -181,34 +181,36 @@ BM_DEVICE void sweep(const bm_gpu_spread &given, const spread_place<AXIS> &place
         for (int back = 0; back < 2; back++)
             if (step < place.length)
                 store_moments<AXIS::ITEMS>(
-                    in_scratch(given, place, cell_at(place, step, back), back),
+                    in_scratch(scratch, place, cell_at(place, step, back), back),
                     LINES * place.length,
                     load_moments<AXIS::ITEMS>(slot + back * LINES * PITCH, WALKERS * PITCH));
     }
 }
 
 template <typename AXIS>
-BM_DEVICE bm_moments total_of(const bm_gpu_spread &given, const spread_place<AXIS> &place, int i)
+BM_DEVICE bm_moments total_of(const bm_facet_fit &fit, int *scratch,
+                              const spread_place<AXIS> &place, int i)
 {
     const int item_step = LINES * place.length;
     const int next = bm_min(i + 1, place.length - 1);
     const bm_moments forward =
-        load_moments<AXIS::ITEMS>(in_scratch(given, place, i, false), item_step);
+        load_moments<AXIS::ITEMS>(in_scratch(scratch, place, i, false), item_step);
     const bm_moments backward =
-        load_moments<AXIS::ITEMS>(in_scratch(given, place, next, true), item_step);
-    const int edge = edge_after(given.level, place, i);
+        load_moments<AXIS::ITEMS>(in_scratch(scratch, place, next, true), item_step);
+    const int edge = edge_after(fit, place, i);
     return next == i ? forward : bm_merged(forward, carried<AXIS>(backward, edge, true));
 }
 
-template <typename AXIS>
-BM_DEVICE void spread(const bm_gpu_spread &given, spread_chunk<AXIS> &chunk)
+template <typename AXIS> BM_DEVICE void spread(const bm_gpu_fits &given, spread_chunk<AXIS> &chunk)
 {
-    const spread_place<AXIS> place = place_of_thread<AXIS>(given.level);
-    sweep(given, place, chunk);
+    const bm_facet_fit fit = given.fits[block_y()];
+    int *scratch = given.scratch + (size_t)block_y() * given.scratch_per_fit;
+    const spread_place<AXIS> place = place_of_thread<AXIS>(fit);
+    sweep(fit, scratch, place, chunk);
     sync_block();
     for (int i = place.step; place.exists && i < place.length; i += CHUNK)
-        AXIS::write(given.level, AXIS::ALONG_ROWS ? i : place.index,
-                    AXIS::ALONG_ROWS ? place.index : i, total_of(given, place, i));
+        AXIS::write(fit, AXIS::ALONG_ROWS ? i : place.index, AXIS::ALONG_ROWS ? place.index : i,
+                    total_of(fit, scratch, place, i));
 }
 
 #endif

@@ -9,38 +9,61 @@
  *       backward(i) = merged(own(i), carried(backward(i + 1)))
  *       total(i)    = merged(forward(i), carried(backward(i + 1)))
  *   where what would come from beyond the line's ends is left out. The rows' totals are the
- *   columns' own moments, and the columns' totals give the facets.
- * PULL. Each pixel moves toward its cell's facet, and gets its final state and confidence.
- * UPSAMPLE. In a coarse job, a pixel takes the results of one of the four nearest pixels of
- *   level 1: the nearest in the guide, and of equals the first of its own, the one beside, the one
- *   above or below, and the diagonal one. */
-#ifndef BM_STEREO_FACET_RULES_H
-#define BM_STEREO_FACET_RULES_H
+ *   columns' own moments, and the columns' totals give the facets. */
+#ifndef BM_FACETS_RULES_H
+#define BM_FACETS_RULES_H
 
-#include "stereo/cell_rules.h"
+#include "base/geometry.h"
+#include "base/plane.h"
 
-/* ---- Spread ---- */
+/* ---- Logarithms, in 1/1024 nat ---- */
+
+enum { BM_NAT = 1024, BM_SHARE_BITS = 12 };
+
+/* The lesser of two weights as a share of both, from the gap between their logarithms:
+ * 1 / (1 + e^gap) is about (1 - gap / 8)^4 / 2, and taken as 0 from 8 nats on. */
+BM_SHARED_INLINE int bm_lesser_share(int gap)
+{
+    int rest = bm_max(8 * BM_NAT - gap, 0);
+    int square = rest * rest >> 14;
+    return square * square >> 13;
+}
+
+/* What the lesser adds to the greater's logarithm: -ln(1 - s) is about s + 3/4 s^2. */
+BM_SHARED_INLINE int bm_added_log(int lesser_share)
+{
+    return (lesser_share + (3 * lesser_share * lesser_share >> 14)) >> 2;
+}
+
+/* ln(1 + e^x) */
+BM_SHARED_INLINE int bm_softplus(int x)
+{
+    return bm_max(x, 0) + bm_added_log(bm_lesser_share(bm_abs(x)));
+}
+
+/* ---- Moments ---- */
 
 /* Means and covariances need the same bits whatever the weights are, which sums would not. */
 typedef struct bm_moments {
     int weight;             /* its logarithm */
     int x, y;               /* in 1/16 cell, from the cell that holds them */
-    int d;                  /* in 1/16 of the map's unit */
-    int xx, xy, yy, xd, yd; /* in 1/64 of cells times cells, or times 32 of the map's units */
+    int d;                  /* in 1/16 of the values' unit */
+    int xx, xy, yy, xd, yd; /* in 1/64 of cells times cells, or times 32 of the values' units */
 } bm_moments;
 
 /* Along a row, all that involves y is 0. */
 enum { BM_ROW_WEIGHT, BM_ROW_X, BM_ROW_D, BM_ROW_XX, BM_ROW_XD, BM_ROW_MOMENTS };
 
 enum {
+    BM_MAX_VALUE_SPAN = INT16_MAX,   /* from the least value of a fit to its greatest */
     BM_MAX_CENTROID = (1 << 10) - 1, /* of x and y: 64 cells */
-    BM_MAX_D_GAP = (1 << 15) - 1,    /* of two d in a covariance: 64 pixels */
+    BM_MAX_D_GAP = (1 << 15) - 1,    /* of two d in a covariance: 2048 units */
     BM_MAX_COVARIANCE = (1 << 18) - 1
 };
 /* The largest products: a difference of two covariances, or of two d, times a share. */
 static_assert((int64_t)2 * BM_MAX_COVARIANCE * (1 << BM_SHARE_BITS) + (1 << BM_SHARE_BITS) <=
                       INT32_MAX &&
-                  (int64_t)16 * BM_REJECTED * (1 << BM_SHARE_BITS) + (1 << BM_SHARE_BITS) <=
+                  (int64_t)16 * BM_MAX_VALUE_SPAN * (1 << BM_SHARE_BITS) + (1 << BM_SHARE_BITS) <=
                       INT32_MAX,
               "the moments' products fit 32 bits");
 
@@ -103,15 +126,15 @@ BM_SHARED_INLINE bm_moments bm_merged(bm_moments a, bm_moments b)
     return merged;
 }
 
+/* ---- Facets ---- */
+
 enum bm_facet_item {
-    BM_FACET_VALUE,   /* at the cell's centre, in the map's units */
-    BM_FACET_SLOPE_X, /* in 1/128 of those per pixel */
+    BM_FACET_VALUE,   /* at the cell's centre, in the values' units */
+    BM_FACET_SLOPE_X, /* in 1/32 of those per cell */
     BM_FACET_SLOPE_Y,
-    BM_FACET_SUPPORT, /* the logarithm of all its weight over the cell's own, as a cue */
+    BM_FACET_SUPPORT, /* ln(all its weight / the cell's own) in 1/16 nat, less 64; to 128 */
     BM_FACET_ITEMS
 };
-
-#define BM_FACET_ROW(cells, y, item) BM_CELL_ROW(int16_t, &(cells)->facets, BM_FACET_ITEMS, y, item)
 
 typedef struct bm_facet {
     int value, slope_x, slope_y, support;
@@ -119,7 +142,7 @@ typedef struct bm_facet {
 
 enum {
     BM_SLOPE_BITS = 10,
-    BM_MAX_SLOPE = 4 << BM_SLOPE_BITS, /* one disparity per pixel, at 5 bits of fraction */
+    BM_MAX_SLOPE = 4 << BM_SLOPE_BITS, /* 128 units per cell */
 };
 
 BM_SHARED_INLINE int bm_slope(int covariance, int variance)
@@ -130,103 +153,51 @@ BM_SHARED_INLINE int bm_slope(int covariance, int variance)
 }
 
 /* The normal equations by elimination. The ridge keeps a facet that rests on few cells flat. */
-BM_SHARED_INLINE bm_facet bm_fit_facet(bm_moments total, int own_weight, int greatest_value)
+BM_SHARED_INLINE bm_facet bm_fit_facet(bm_moments total, int own_weight, bm_range limits, int ridge)
 {
-    int xx = total.xx + BM_RIDGE;
+    int xx = total.xx + ridge;
     int y_per_x = bm_slope(total.xy, xx);
     int d_per_x = bm_slope(total.xd, xx);
-    int yy = bm_max(total.yy - bm_round_shift(y_per_x * total.xy, BM_SLOPE_BITS), 0) + BM_RIDGE;
+    int yy = bm_max(total.yy - bm_round_shift(y_per_x * total.xy, BM_SLOPE_BITS), 0) + ridge;
     bm_facet facet;
     facet.slope_y = bm_slope(total.yd - bm_round_shift(d_per_x * total.xy, BM_SLOPE_BITS), yy);
     facet.slope_x = bm_clamp(d_per_x - bm_round_shift(y_per_x * facet.slope_y, BM_SLOPE_BITS),
                              -BM_MAX_SLOPE, BM_MAX_SLOPE);
     int from_centroid = bm_round_shift(facet.slope_x * total.x + facet.slope_y * total.y, 5);
-    facet.value = bm_clamp(bm_round_shift(total.d - from_centroid, 4), 0, greatest_value);
+    facet.value = bm_clamp(bm_round_shift(total.d - from_centroid, 4), limits.min, limits.max);
     facet.support = bm_min((total.weight - own_weight) >> 6, 192) - 64;
     return facet;
 }
 
-/* ---- Pull ---- */
+/* ---- A whole fit ---- */
 
-/* Odds are in 1/256 nat here, so that all fits 16 bits: a rating >> 2, or a constant times a cue
- * from 0 to 128, >> 4. */
-enum {
-    BM_PULL_RAMP = 1024,    /* the pull grows from none to all over 4 nats, around even odds */
-    BM_CONFIDENCE_SHIFT = 3 /* 32 steps per nat */
-};
+/* The inputs have an int16_t per cell. Only their data and stride are used, so they may be views of
+ * interleaved item rows. The CPU reads the rows of `weights` and `column_edges` up to the next
+ * multiple of 16 columns, which bm_take_plane leaves room for. Any values may be there, and in the
+ * edges of the last column and row: they show in no cell. Nothing else is read beyond the grid. */
+typedef struct bm_facet_fit {
+    int columns, rows;         /* of cells; at least 1 */
+    bmatch_plane values;       /* of either sign, at most BM_MAX_VALUE_SPAN apart */
+    bmatch_plane weights;      /* logarithms */
+    bmatch_plane row_edges;    /* what a weight loses between the cell and the one to its right, */
+    bmatch_plane column_edges; /* and the one below; at least 0 */
+    bmatch_plane row_moments;  /* between the two stages: int32_t, BM_ROW_MOMENTS rows per row */
+    bmatch_plane facets;       /* the output: int16_t, BM_FACET_ITEMS rows per row of cells */
+    bm_range limits;           /* of a facet's value */
+    int ridge;                 /* added to the variances of x and y; at least 1 */
+} bm_facet_fit;
 
-BM_SHARED_INLINE int bm_odds_term(int constant, int cue) { return constant * cue >> 4; }
+/* Of a fit, or of anything else that holds its plane under the same name. */
+#define BM_FACET_ROW(fit, y, item) BM_ROW(int16_t, &(fit)->facets, (y)*BM_FACET_ITEMS + (item))
+#define BM_MOMENT_ROW(fit, y, item)                                                                \
+    BM_ROW(int32_t, &(fit)->row_moments, (y)*BM_ROW_MOMENTS + (item))
 
-/* What all pixels of a cell start from. */
-BM_SHARED_INLINE int bm_cell_pull(int rating, int support)
+/* Gives row_moments and facets their memory, for the fit's columns and rows. */
+static inline void bm_take_facet_planes(bm_layout *layout, bm_facet_fit *fit)
 {
-    return (rating >> 2) + bm_odds_term(BM_PULL_SUPPORT, support) + BM_PULL_RAMP / 2;
-}
-
-BM_SHARED_INLINE int bm_cell_trust(int rating, int support)
-{
-    return rating <= BM_HIDDEN_CELL ? rating
-                                    : (rating >> 2) + bm_odds_term(BM_TRUST_SUPPORT, support);
-}
-
-/* The facet at pixel (i, j) of its cell. */
-BM_SHARED int bm_facet_at(bm_facet facet, int i, int j, int greatest_value)
-{
-    int rise = bm_round_shift(facet.slope_x * (2 * i - 3) + facet.slope_y * (2 * j - 3), 8);
-    return bm_clamp(facet.value + rise, 0, greatest_value);
-}
-
-/* Of a difference in the map's units. */
-BM_SHARED int bm_distance_cue(int difference, int fraction_bits)
-{
-    return bm_log_scale(bm_min(bm_abs(difference), 512) << (BM_MAX_FRACTION_BITS - fraction_bits) >>
-                        1);
-}
-
-/* A pixel before the pull and after it. */
-typedef struct bm_pixel {
-    int value, state, confidence;
-} bm_pixel;
-
-/* `pixel` has its median, its state and its certainty; `winner` is its own match. A pixel far from
- * its facet may lie on another surface, so it is pulled less. One that ends far from its own match
- * is trusted less. */
-BM_SHARED bm_pixel bm_pull_pixel(bm_pixel pixel, int winner, int facet, int cell_pull,
-                                 int cell_trust, int fraction_bits)
-{
-    int gap = facet - pixel.value;
-    int distance = bm_distance_cue(gap, fraction_bits);
-    int certainty = pixel.confidence >> 1;
-    int odds = cell_pull + bm_odds_term(BM_PULL_DISTANCE, distance);
-    pixel.value += bm_round_shift(gap * bm_clamp(odds, 0, BM_PULL_RAMP - 1), 10);
-
-    int trust = cell_trust + bm_odds_term(BM_TRUST_CERTAINTY, certainty) +
-                bm_odds_term(BM_TRUST_MOVED, bm_distance_cue(pixel.value - winner, fraction_bits));
-    bool seen = pixel.state != BMATCH_PIXEL_OUT_OF_VIEW && pixel.state != BMATCH_PIXEL_MASKED;
-    if ((pixel.state == BMATCH_PIXEL_MATCHED && trust < 0) ||
-        (seen && cell_trust == BM_NOTHING_TO_MATCH))
-        pixel.state = BMATCH_PIXEL_AMBIGUOUS;
-    pixel.confidence =
-        pixel.state == BMATCH_PIXEL_MATCHED ? bm_min(1 + (trust >> BM_CONFIDENCE_SHIFT), 255) : 0;
-    return pixel;
-}
-
-/* ---- Upsample ---- */
-
-/* The results of a pixel of level 1, for one of level 0. A mask grows when it is halved; the pixels
- * that it has grown over had nothing to match. */
-BM_SHARED bm_pixel bm_upsampled_pixel(const bm_stereo_level *level, bm_pixel coarse, bool masked)
-{
-    int bits = level->matched.fraction_bits;
-    bm_pixel pixel = coarse;
-    pixel.value = bm_clamp((2 * coarse.value >> (level->coarser.fraction_bits - bits)) +
-                               bm_coarser_origin(level) * (1 << bits),
-                           0, bm_greatest_value(&level->matched));
-    if (masked || coarse.state == BMATCH_PIXEL_MASKED) {
-        pixel.state = masked ? BMATCH_PIXEL_MASKED : BMATCH_PIXEL_AMBIGUOUS;
-        pixel.confidence = 0;
-    }
-    return pixel;
+    fit->row_moments =
+        bm_take_plane(layout, BMATCH_U32, fit->columns, fit->rows * BM_ROW_MOMENTS, 0, 0);
+    fit->facets = bm_take_plane(layout, BMATCH_U16, fit->columns, fit->rows * BM_FACET_ITEMS, 0, 0);
 }
 
 #endif
