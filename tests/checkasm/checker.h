@@ -46,6 +46,7 @@ typedef struct workload {
 bool set_workload_options(bmatch_context *context, const workload *work);
 
 /* Each returns false if a job could not be run. */
+bool check_facets(int first_seed, int jobs);
 bool check_stereo(int first_seed, int jobs);
 bool check_motion(int first_seed, int jobs);
 bool time_stereo(const workload *work);

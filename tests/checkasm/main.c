@@ -100,7 +100,8 @@ int main(int argc, char **argv)
             return usage();
         numbers[i - 1] = (int)strtol(argv[i], NULL, 10);
     }
-    bool ran = check_stereo(numbers[0], numbers[1]);
+    bool ran = check_facets(numbers[0], numbers[1]);
+    ran &= check_stereo(numbers[0], numbers[1]);
     ran &= check_motion(numbers[0], numbers[1]);
     return !(report_stages() && ran);
 }

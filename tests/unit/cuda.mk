@@ -31,6 +31,9 @@ tests_unit_gpu_transfer_LDADD = libcore.la
 gpu_tests += tests/unit/gpu-motion
 tests_unit_gpu_motion_LDADD = libcore.la
 
+gpu_tests += tests/unit/gpu-facets
+tests_unit_gpu_facets_LDADD = libcore.la
+
 gpu_tests += tests/unit/gpu-stereo
 tests_unit_gpu_stereo_LDADD = libcore.la
 
