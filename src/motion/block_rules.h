@@ -1,9 +1,12 @@
 /* How a block finds its vector. Beside what search_rules.h asks for, with bm_window_cost the job's
- * cost on the block's features, define bm_diamond bm_window_diamond(const bm_window *window,
- * bm_vector v); void bm_window_compensate(bm_window *window, bm_exposure exposure); bm_block_sums
- * bm_window_sums(const bm_window *window, bm_vector v); Once a window is compensated, its costs
- * take A's bytes through bm_compensate. It starts with bm_same_exposure, and has that for the sums.
- */
+ * cost on the block's features, define
+ *
+ *     bm_diamond bm_window_diamond(const bm_window *window, bm_vector v);
+ *     void bm_window_compensate(bm_window *window, bm_exposure exposure);
+ *     bm_block_sums bm_window_sums(const bm_window *window, bm_vector v);
+ *
+ * Once a window is compensated, its costs take A's bytes through bm_compensate. It starts with
+ * bm_same_exposure, and has that for the sums. */
 #ifndef BM_MOTION_BLOCK_RULES_H
 #define BM_MOTION_BLOCK_RULES_H
 
@@ -13,13 +16,9 @@
 enum {
     BM_BYTES_PER_PENALTY = 32, /* a block pays 1 per pixel from the prior for so many bytes */
     BM_SSD_PENALTY_FACTOR = 4, /* squares are larger, so their penalty is too */
-    BM_LATTICE = 8,
-    BM_CLEAR_BRIGHTNESS = 3,       /* a change that motion alone seldom feigns */
-    BM_LEAST_CLEARLY_CHANGED = 40, /* nodes of the lattice */
-    BM_LEAST_CHANGED = 52,
-    BM_NOISE_VARIANCE = 1, /* keeps the gain of a flat block near 1 */
-    BM_LEAST_GAIN = BM_UNIT_GAIN / 4,
+    BM_NOISE_VARIANCE = 1,     /* keeps the gain of a flat block near 1 */
     BM_MOST_STEPS = 16,
+    BM_FAR = 32 * BM_PIXEL, /* see bm_try_blocks_around */
     BM_SEED_TOLERANCE = 24, /* the diamond search closes smaller gaps than this */
 
     /* Mean differences between a block's bytes and its match. */
@@ -42,20 +41,25 @@ BM_SHARED bm_penalty bm_block_penalty(const bm_motion_job *job, bm_area area, bm
     return penalty;
 }
 
-/* Whether the exposure has changed over much of the frame, by a lattice of nodes. Any two flat
- * blocks differ only in exposure, so no block may decide that alone. */
-BM_SHARED bool bm_exposure_has_changed(const bm_grid *seeds)
+/* A cost under this is clearly better than `cost`: by a third of the differences. */
+BM_SHARED uint32_t bm_clearly_under(const bm_motion_job *job, uint32_t cost)
 {
-    int changed = 0;
-    int clearly_changed = 0;
-    for (int i = 0; i < BM_LATTICE * BM_LATTICE; i++) {
-        bm_node node =
-            bm_node_at(seeds, (i % BM_LATTICE * 2 + 1) * seeds->columns / (2 * BM_LATTICE),
-                       (i / BM_LATTICE * 2 + 1) * seeds->rows / (2 * BM_LATTICE));
-        changed += node.brightness != 0;
-        clearly_changed += bm_abs(node.brightness) >= BM_CLEAR_BRIGHTNESS;
-    }
-    return changed >= BM_LEAST_CHANGED || clearly_changed >= BM_LEAST_CLEARLY_CHANGED;
+    return job->cost == BM_SSD ? cost * 4 / 9 : cost * 2 / 3;
+}
+
+/* What the blocks compensate. Only luma needs it, and the plain minimum allows none. */
+BM_SHARED bm_lighting bm_block_lighting(const bm_motion_job *job)
+{
+    const bm_lighting unchanged = {bm_same_exposure(), false};
+    return job->search == BM_FAST && job->prefilter == BM_LUMA && !job->raw ? *job->lighting
+                                                                            : unchanged;
+}
+
+/* For a window that has just been opened. */
+BM_MEASURING void bm_expose(bm_window *window, bm_exposure exposure)
+{
+    if (!bm_is_same_exposure(exposure))
+        bm_window_compensate(window, exposure);
 }
 
 /* The exposure that gives A's block the mean and the contrast of B's. */
@@ -66,25 +70,33 @@ BM_SHARED bm_exposure bm_fit_exposure(bm_area area, bm_block_sums sums)
     int64_t from = count * sums.squared_luma - (int64_t)sums.luma * sums.luma + noise;
     int64_t to = count * sums.squared_predicted - (int64_t)sums.predicted * sums.predicted + noise;
     int gain = 0;
-    for (int bit = 128; bit > 0; bit /= 2)
+    for (int bit = BM_GAIN_LIMIT / 2; bit > 0; bit /= 2)
         gain += from * (gain + bit) * (gain + bit) <= to * BM_UNIT_GAIN * BM_UNIT_GAIN ? bit : 0;
     gain = bm_max(gain, BM_LEAST_GAIN);
-    int64_t half = count * BM_UNIT_GAIN / 2;
-    bm_exposure exposure = {gain, (int)((sums.predicted + count / 2) / count -
-                                        ((int64_t)sums.luma * gain + half) / (2 * half))};
+    int64_t scaled = (int64_t)sums.luma * gain >> (BM_GAIN_BITS - BM_SHADE_BITS);
+    bm_exposure exposure = {gain,
+                            (int)((int64_t)sums.predicted * BM_SHADE / count - scaled / count)};
     return exposure;
 }
 
-/* Keeps the fitted exposure only where it halves the cost at `v`. */
-BM_MEASURING bm_exposure bm_choose_exposure(bm_window *window, bm_area area, bm_vector v)
+/* Compensates a window that has just been opened, and returns by what. Any two flat blocks differ
+ * only in exposure, so a block has its own only where the lighting is uneven, and where that halves
+ * the cost at `v`. */
+BM_MEASURING bm_exposure bm_choose_exposure(bm_window *window, bm_area area, bm_lighting lighting,
+                                            bm_vector v)
 {
-    uint32_t plain = bm_window_cost(window, v);
-    bm_exposure exposure = bm_fit_exposure(area, bm_window_sums(window, v));
-    bm_window_compensate(window, exposure);
-    if (bm_window_cost(window, v) < plain / 2)
-        return exposure;
-    bm_window_compensate(window, bm_same_exposure());
-    return bm_same_exposure();
+    if (lighting.uneven) {
+        const bm_exposure own = bm_fit_exposure(area, bm_window_sums(window, v));
+        bm_window_compensate(window, own);
+        const uint32_t cost = bm_window_cost(window, v);
+        bm_window_compensate(window, lighting.exposure);
+        if (cost >= bm_window_cost(window, v) / 2)
+            return lighting.exposure;
+        bm_window_compensate(window, own);
+        return own;
+    }
+    bm_expose(window, lighting.exposure);
+    return lighting.exposure;
 }
 
 /* The cost of a block whose bytes differ by so much on average. Such differences are about
@@ -98,7 +110,7 @@ BM_SHARED uint32_t bm_cost_of(const bm_motion_job *job, bm_area area, int differ
 BM_SHARED void bm_offer_beside(bm_local_search *search, bm_vector from, int x, int y, uint32_t cost)
 {
     bm_vector v = {from.x + x * BM_PIXEL, from.y + y * BM_PIXEL};
-    if (bm_may_reach(search, v))
+    if (cost < search->score && bm_may_reach(search, v))
         bm_offer(search, v, cost);
 }
 
@@ -167,9 +179,8 @@ BM_MEASURING void bm_improve(bm_local_search *search, uint32_t poor_cost, bm_vec
     }
 }
 
-/* The flag is bm_exposure_has_changed of the step's seeds. */
 BM_MEASURING bm_node bm_search_block(const bm_motion_job *job, const bm_motion_step *step,
-                                     bm_window *window, bm_area area, bool exposure_has_changed)
+                                     bm_window *window, bm_area area)
 {
     int column = (area.x + area.width / 2) / (step->from.spacing << step->level);
     int row = (area.y + area.height / 2) / (step->from.spacing << step->level);
@@ -177,23 +188,34 @@ BM_MEASURING bm_node bm_search_block(const bm_motion_job *job, const bm_motion_s
     bm_read_neighbours(&neighbours, &step->from, column, row, 1, 1 << step->level);
     bm_vector prior = bm_snap(bm_neighbours_median(&neighbours), BM_PIXEL);
     bm_vector guess = bm_snap(bm_vector_of(neighbours.x[4], neighbours.y[4]), BM_PIXEL);
-    bm_exposure exposure =
-        exposure_has_changed ? bm_choose_exposure(window, area, prior) : bm_same_exposure();
+    const bm_lighting lighting = bm_block_lighting(job);
+    bm_choose_exposure(window, area, lighting, prior);
 
     bm_local_search search =
         bm_start_search(window, prior, bm_block_penalty(job, area, prior), job->radius);
     bm_try_neighbours(&search, &neighbours, BM_PIXEL, BM_SEED_TOLERANCE);
     if (prior.x | prior.y)
         bm_try(&search, bm_vector_of(0, 0));
-    if (exposure_has_changed || search.cost > bm_cost_of(job, area, BM_FAIR_DIFFERENCE))
+    if (lighting.uneven || search.cost > bm_cost_of(job, area, BM_FAIR_DIFFERENCE))
         bm_improve(&search, bm_cost_of(job, area, BM_POOR_DIFFERENCE), guess);
-    if (exposure_has_changed && bm_distance(search.best, prior) > 0) {
-        bm_window_compensate(window, bm_same_exposure());
-        exposure = bm_choose_exposure(window, area, search.best);
+    return bm_node_of(search.best, search.cost);
+}
+
+/* Leaves those a pixel away to the diamond search. Noise must not spread a fast mover's vector, so
+ * one far from both the prior and the best has to be clearly better. */
+BM_MEASURING void bm_try_blocks_around(const bm_motion_job *job, bm_local_search *search,
+                                       const bm_neighbours *neighbours)
+{
+    bm_candidates candidates;
+    bm_list_distinct(&candidates, neighbours, search->best, BM_PIXEL);
+    for (int i = 0; i < candidates.count; i++) {
+        const bm_vector v = candidates.vectors[i];
+        const uint32_t cost = bm_window_cost(search->window, v);
+        if (cost < search->score &&
+            (bm_distance(v, search->penalty.prior) <= BM_FAR ||
+             bm_distance(v, search->best) <= BM_FAR || cost < bm_clearly_under(job, search->cost)))
+            bm_offer(search, v, cost);
     }
-    bm_node node = {(int16_t)search.best.x, (int16_t)search.best.y, (int16_t)exposure.offset,
-                    (int16_t)exposure.gain};
-    return node;
 }
 
 /* The search's best is the block's vector, and its cost the plain one. Leaves the same exposure. */
@@ -205,23 +227,20 @@ BM_MEASURING bm_local_search bm_refine_block(const bm_motion_job *job, bm_window
 
     bm_neighbours neighbours;
     bm_read_neighbours(&neighbours, &job->whole, column, row, 1, 1);
-    bm_exposure exposure = {own.gain, own.brightness};
-    bool compensated = job->search == BM_FAST && !bm_is_same_exposure(exposure);
-    if (compensated)
-        bm_window_compensate(window, exposure);
+    const bm_area area = bm_block_area(job, column, row);
+    const bm_exposure exposure = bm_choose_exposure(window, area, bm_block_lighting(job), start);
 
-    bm_penalty penalty =
-        bm_block_penalty(job, bm_block_area(job, column, row), bm_neighbours_median(&neighbours));
+    bm_penalty penalty = bm_block_penalty(job, area, bm_neighbours_median(&neighbours));
     bm_local_search search = bm_start_search(window, start, penalty, job->radius);
     if (job->search == BM_FAST)
-        bm_try_neighbours(&search, &neighbours, 1, 0);
+        bm_try_blocks_around(job, &search, &neighbours);
     if (search.cost > 0 && (job->search == BM_FAST || job->subpixel_bits)) {
         bm_diamond diamond = bm_diamond_search(&search, job->search == BM_FAST ? BM_MOST_STEPS : 0);
         if (job->subpixel_bits)
             bm_try_subpixel(job, &search, diamond);
     }
 
-    if (compensated) {
+    if (!bm_is_same_exposure(exposure)) {
         bm_window_compensate(window, bm_same_exposure());
         search.cost = bm_window_cost(window, search.best);
     }

@@ -1,6 +1,7 @@
 # The definition and the entry points.
 libcore_la_SOURCES += \
 	src/motion/block_rules.h src/motion/flow_rules.h src/motion/job.h \
+	src/motion/depth_rules.h src/motion/exposure_rules.h src/motion/mover_rules.h \
 	src/motion/lucas_kanade.h src/motion/motion.c src/motion/node_rules.h \
 	src/motion/pipeline.c src/motion/pipeline.h src/motion/plan.c src/motion/report.c \
 	src/motion/rules.h src/motion/search_rules.h src/motion/subpixel.h src/motion/verify.c
@@ -14,7 +15,8 @@ kernel_sources += \
 	src/motion/cpu/full_search.c src/motion/cpu/luma.c src/motion/cpu/nodes.c \
 	src/motion/cpu/predict.c src/motion/cpu/pyramid.c src/motion/cpu/refine.c \
 	src/motion/cpu/sample_range.c src/motion/cpu/sobel.c src/motion/cpu/stages.c \
-	src/motion/cpu/texture.c
+	src/motion/cpu/texture.c src/motion/cpu/exposure.c src/motion/cpu/mismatch.c \
+	src/motion/cpu/shortlist.c src/motion/cpu/far_search.c src/motion/cpu/adopt.c
 
 libcore_la_SOURCES += \
 	src/motion/cuda/backend.c src/motion/cuda/backend.h src/motion/cuda/exhaustive.c \
@@ -27,7 +29,8 @@ cuda_sources += \
 	src/motion/cuda/full_search.cu src/motion/cuda/luma.cu src/motion/cuda/nodes.cu \
 	src/motion/cuda/predict.cu src/motion/cuda/pyramid.cu src/motion/cuda/refine.cu \
 	src/motion/cuda/sample_range.cu src/motion/cuda/sobel.cu src/motion/cuda/summary.cu \
-	src/motion/cuda/texture.cu
+	src/motion/cuda/texture.cu src/motion/cuda/exposure.cu src/motion/cuda/mismatch.cu \
+	src/motion/cuda/shortlist.cu src/motion/cuda/far_search.cu src/motion/cuda/adopt.cu
 
 libcore_la_SOURCES += \
 	src/motion/reference/backend.c src/motion/reference/backend.h \

@@ -1,8 +1,7 @@
 /* How a node finds its vector. Beside what search_rules.h asks for, with bm_window_cost the SAD of
  * the node's texture words or, where bm_out_of_view, BM_OUT_OF_VIEW_COST, define
  *     bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vector v);
- *     int bm_window_brightness(const bm_window *window, bm_vector v);
- * The latter is the sum of B's luma at bm_displace's whole pixel, less the sum of A's. */
+ */
 #ifndef BM_MOTION_NODE_RULES_H
 #define BM_MOTION_NODE_RULES_H
 
@@ -15,7 +14,6 @@ enum {
     BM_SCAN_COST = 2000,          /* a better match is not worth a scan */
     BM_NODE_TOLERANCE = 8,        /* Lucas-Kanade closes smaller gaps than this */
     BM_UNSEEN_COST = 5000,        /* that of a poor match */
-    BM_TRUSTED_COST = 4500,       /* a worse match says nothing about the exposure */
     BM_MOST_NEIGHBOUR_OFFSET = 8, /* a neighbour further off counts as this far */
 };
 
@@ -85,12 +83,7 @@ BM_MEASURING bm_node bm_search_node(const bm_motion_job *job, const bm_motion_st
     v = bm_confine(
         bm_lucas_kanade_step(v, sums, bm_neighbour_offsets(&start->neighbours, v), search.cost),
         search.limit);
-
-    bm_node node = {(int16_t)v.x, (int16_t)v.y, 0, 0};
-    if (step->measures_brightness && search.cost < BM_TRUSTED_COST)
-        node.brightness = (int16_t)(bm_window_brightness(window, bm_snap(v, BM_PIXEL)) /
-                                    (BM_NODE_SIDE * BM_NODE_SIDE));
-    return node;
+    return bm_node_of(v, 0);
 }
 
 #endif

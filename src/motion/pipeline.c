@@ -1,6 +1,8 @@
 /* The order of the steps. */
 #include "motion/pipeline.h"
 
+#include "motion/depth_rules.h"
+
 /* The work on one level of nodes. */
 typedef struct effort {
     int passes;
@@ -26,14 +28,39 @@ static void run_step(const run *run, bm_motion_step step)
     run->stages->run(run->backend, run->job, &step);
 }
 
+/* The range of the samples of two U16 frames, stuck pixels aside. */
+static bm_range measure_samples(const run *run, const bmatch_plane frames[2])
+{
+    bm_sample_survey survey = bm_start_survey((bm_range){0, UINT16_MAX});
+    run->stages->sample_range(run->backend, frames, &survey);
+    const bm_range all = survey.inside;
+    const int width = survey.runs.max - survey.runs.min;
+    const bm_range fence = {survey.runs.min - width, survey.runs.max + width};
+    if (width <= 0 || (bm_within(fence, all.min) && bm_within(fence, all.max)))
+        return all;
+
+    survey = bm_start_survey(fence);
+    run->stages->sample_range(run->backend, frames, &survey);
+    if (survey.outliers > BM_MOST_STUCK)
+        return all;
+    const bm_range *changing = survey.changing;
+    if (changing[0].min > changing[0].max || changing[1].min > changing[1].max)
+        return survey.inside;
+    return bm_unite(survey.inside, bm_unite(changing[0], changing[1]));
+}
+
+/* Beside an 8-bit frame, a 16-bit one stands for both, and its range starts at 0. */
 static void measure_depth(const run *run)
 {
-    bm_range samples = {UINT16_MAX, 0};
-    for (int frame = 0; frame < 2; frame++)
-        if (run->job->frames[frame].format == BMATCH_U16)
-            run->stages->sample_range(run->backend, &run->job->frames[frame], &samples);
-    bool mixed = run->job->frames[0].format != run->job->frames[1].format;
-    run->job->depth = bm_choose_depth(mixed ? (bm_range){0, samples.max} : samples);
+    const bmatch_plane *frames = run->job->frames;
+    const bmatch_plane deep[2] = {frames[frames[0].format != BMATCH_U16],
+                                  frames[frames[1].format == BMATCH_U16]};
+    bm_range samples = {0, 0};
+    if (deep[0].format == BMATCH_U16)
+        samples = measure_samples(run, deep);
+    if (frames[0].format != frames[1].format)
+        samples.min = 0;
+    run->job->depth = bm_choose_depth(samples);
 }
 
 static void build_planes(const run *run)
@@ -66,7 +93,6 @@ static bm_motion_step node_step(const bm_motion_job *job, bm_grid from, int leve
 static bm_grid search_nodes(const run *run, const effort *efforts, int finest, int spacing)
 {
     const bm_motion_job *job = run->job;
-    const bool needs_brightness = finest > 0 && job->prefilter == BM_LUMA && !job->raw;
     bm_grid grid = {0};
     for (int level = job->top; level >= finest; level--) {
         effort effort = efforts[bm_min(level, EFFORTS - 1)];
@@ -74,7 +100,6 @@ static bm_grid search_nodes(const run *run, const effort *efforts, int finest, i
             bm_motion_step step = node_step(job, grid, level, spacing, pass);
             if (pass == 0)
                 step.reach = level == job->top ? job->levels[level].radius : effort.reach;
-            step.measures_brightness = needs_brightness && level == finest;
             run_step(run, step);
             grid = step.to;
         }
@@ -89,8 +114,12 @@ static void search_blocks(const run *run)
     } else {
         int level = bm_seed_level(run->job);
         bm_grid seeds = search_nodes(run, seed_efforts, level, bm_seed_spacing(run->job));
+        run_step(run, (bm_motion_step){.stage = BM_MOTION_EXPOSURE, .level = level, .from = seeds});
         run_step(run,
                  (bm_motion_step){.stage = BM_MOTION_FAST_SEARCH, .level = level, .from = seeds});
+        for (int stage = BM_MOTION_MISMATCH; run->job->most_targets && stage <= BM_MOTION_ADOPT;
+             stage++)
+            run_step(run, (bm_motion_step){.stage = stage});
     }
     run_step(run, (bm_motion_step){.stage = BM_MOTION_REFINE});
 }

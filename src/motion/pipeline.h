@@ -8,8 +8,8 @@
 /* What a back end does. Steps must take effect in the order given; they may still be queued when
  * `run` returns. A back end that can fail keeps its first error for its own caller. */
 typedef struct bm_motion_backend {
-    /* Widens the range to include the samples of a U16 frame. */
-    void (*sample_range)(void *backend, const bmatch_plane *frame, bm_range *range);
+    /* Adds two U16 frames to the survey. */
+    void (*sample_range)(void *backend, const bmatch_plane frames[2], bm_sample_survey *survey);
     void (*run)(void *backend, const bm_motion_job *job, const bm_motion_step *step);
 } bm_motion_backend;
 

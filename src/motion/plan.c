@@ -8,7 +8,9 @@ enum {
     MOST_TOP_RADIUS = 32, /* the top level is scanned whole, so thin frames shrink further */
     WINDOW_PAD = 24,      /* for a node or a cell out of view, or beyond a block for its strips */
     NODE_BORDER = 2,      /* the reach of a texture word; coarse levels have no pixels to spare */
-    LEAST_SHADES = 32
+    LEAST_SHADES = 32,
+    CELLS_PER_TARGET = 13,
+    LEAST_TARGETS = 192
 };
 
 static int top_level(const bm_motion_job *job)
@@ -110,6 +112,26 @@ static void *take_cells(bm_layout *layout, bm_grid grid, size_t size)
     return bm_take(layout, (uint64_t)grid.columns * (uint64_t)grid.rows * size);
 }
 
+static void lay_out_movers(bm_motion_job *job, bm_layout *layout)
+{
+    const bm_grid grid = {NULL,
+                          job->width / BM_MOVER_CELL,
+                          job->height / BM_MOVER_CELL,
+                          BM_MOVER_CELL,
+                          job->width,
+                          job->height,
+                          0};
+    const int cells = grid.columns * grid.rows;
+    if (job->search != BM_FAST || job->top < BM_THUMBNAIL_LEVEL || cells == 0)
+        return;
+    job->most_targets = bm_clamp(cells / CELLS_PER_TARGET, LEAST_TARGETS, BM_MOST_TARGETS);
+    job->movers = grid;
+    job->movers.nodes = take_cells(layout, grid, sizeof(bm_node));
+    job->cells = take_cells(layout, grid, sizeof(bm_cell));
+    job->shortlist = bm_take(layout, sizeof(bm_shortlist));
+    job->thumbnails = bm_take(layout, (uint64_t)job->most_targets * BM_TARGET_BYTES);
+}
+
 void bm_lay_out_motion(void *motion_job, bm_layout *layout)
 {
     bm_motion_job *job = motion_job;
@@ -127,6 +149,8 @@ void bm_lay_out_motion(void *motion_job, bm_layout *layout)
     job->whole = bm_level_grid(job, 0, job->block);
     job->whole.nodes = take_cells(layout, job->whole, sizeof(bm_node));
     job->blocks = take_cells(layout, job->whole, sizeof(bm_block));
+    job->lighting = bm_take(layout, sizeof(bm_lighting));
+    lay_out_movers(job, layout);
     if (wants_field(job))
         job->field =
             bm_take_plane(layout, BMATCH_U32, job->width, job->height, BM_FIELD_PAD, BM_FIELD_PAD);

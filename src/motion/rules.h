@@ -22,7 +22,7 @@ static_assert(2 * BM_MOTION_SOBEL_CLIP <= 255, "a biased gradient fits a byte");
 
 BM_SHARED int bm_narrow_sample(int sample, bm_depth depth)
 {
-    return (sample - depth.floor) >> depth.shift;
+    return bm_min(bm_max(sample - depth.floor, 0) >> depth.shift, UINT8_MAX);
 }
 
 BM_SHARED int bm_texture_byte(int own, int other)
@@ -45,13 +45,15 @@ BM_SHARED int bm_bilinear(int a, int b, int c, int d, int right, int down)
            6;
 }
 
-/* A change of exposure, from A's luma to B's. */
-typedef struct bm_exposure {
-    int gain; /* in 64ths, up to 255 */
-    int offset;
-} bm_exposure;
-
-enum { BM_GAIN_BITS = 6, BM_UNIT_GAIN = 1 << BM_GAIN_BITS };
+/* The units and bounds of a bm_exposure. */
+enum {
+    BM_GAIN_BITS = 8,
+    BM_UNIT_GAIN = 1 << BM_GAIN_BITS,
+    BM_LEAST_GAIN = BM_UNIT_GAIN / 4,
+    BM_GAIN_LIMIT = 4 * BM_UNIT_GAIN,
+    BM_SHADE_BITS = 4,
+    BM_SHADE = 1 << BM_SHADE_BITS
+};
 
 BM_SHARED bm_exposure bm_same_exposure(void)
 {
@@ -66,8 +68,8 @@ BM_SHARED bool bm_is_same_exposure(bm_exposure exposure)
 
 BM_SHARED int bm_compensate(int luma, bm_exposure exposure)
 {
-    return bm_clamp(((luma * exposure.gain + BM_UNIT_GAIN / 2) >> BM_GAIN_BITS) + exposure.offset,
-                    0, 255);
+    int sixteenths = (luma * exposure.gain >> (BM_GAIN_BITS - BM_SHADE_BITS)) + exposure.offset;
+    return bm_clamp(bm_round_shift(sixteenths, BM_SHADE_BITS), 0, UINT8_MAX);
 }
 
 /* ---- Vectors ---- */
@@ -119,6 +121,12 @@ BM_SHARED bm_area bm_node_area(const bm_grid *grid, int column, int row)
     bm_area area = {bm_node_origin(grid, column, grid->width),
                     bm_node_origin(grid, row, grid->height), BM_NODE_SIDE, BM_NODE_SIDE};
     return area;
+}
+
+BM_SHARED bm_node bm_node_of(bm_vector v, uint32_t cost)
+{
+    bm_node node = {(int16_t)v.x, (int16_t)v.y, cost};
+    return node;
 }
 
 /* Cells outside the grid repeat its edge. */

@@ -105,8 +105,8 @@ typedef struct bm_candidates {
 } bm_candidates;
 
 /* Lists each vector that is within `tolerance` neither of `start` nor of one listed. */
-BM_SHARED void bm_list_distinct(bm_candidates *candidates, const bm_neighbours *neighbours,
-                                bm_vector start, int tolerance)
+BM_SHARED_INLINE void bm_list_distinct(bm_candidates *candidates, const bm_neighbours *neighbours,
+                                       bm_vector start, int tolerance)
 {
     unsigned apart = 0; /* a bit for each that is not near the start; mostly there are none */
     BM_UNROLL
@@ -115,15 +115,15 @@ BM_SHARED void bm_list_distinct(bm_candidates *candidates, const bm_neighbours *
                             tolerance)
                  << i;
     int count = 0;
-    for (int i = 0; apart >> i; i++) {
-        if (!(apart >> i & 1))
+    for (int i = 0; apart; i++, apart >>= 1) {
+        if (!(apart & 1))
             continue;
         bm_vector v = {neighbours->x[i], neighbours->y[i]};
-        bool known = false;
-        for (int j = 0; j < count; j++)
-            known |= bm_distance(v, candidates->vectors[j]) <= tolerance;
-        candidates->vectors[count] = v;
-        count += !known;
+        int j = 0;
+        while (j < count && bm_distance(v, candidates->vectors[j]) > tolerance)
+            j++;
+        if (j == count)
+            candidates->vectors[count++] = v;
     }
     candidates->count = count;
 }

@@ -12,7 +12,12 @@ static const char *const stage_names[] = {
     [BM_MOTION_SOBEL] = "motion sobel",
     [BM_MOTION_FULL_SEARCH] = "motion full_search",
     [BM_MOTION_NODES] = "motion nodes",
+    [BM_MOTION_EXPOSURE] = "motion exposure",
     [BM_MOTION_FAST_SEARCH] = "motion fast_search",
+    [BM_MOTION_MISMATCH] = "motion mismatch",
+    [BM_MOTION_SHORTLIST] = "motion shortlist",
+    [BM_MOTION_FAR_SEARCH] = "motion far_search",
+    [BM_MOTION_ADOPT] = "motion adopt",
     [BM_MOTION_REFINE] = "motion refine",
     [BM_MOTION_PREDICT] = "motion predict",
     [BM_MOTION_ASSIGN] = "motion assign",
@@ -25,24 +30,25 @@ typedef struct motion_stage {
     bm_cpu_motion cpu;
     uint64_t *scrambling; /* the generator, if outputs are replaced; else NULL */
     const bm_motion_step *step;
-    const bmatch_plane *frame; /* for the sample range */
-    bm_range *range;
+    const bmatch_plane *frames; /* for the sample range */
+    bm_sample_survey *survey;
 } motion_stage;
 
 static void run_sample_range(void *argument, int isa)
 {
     motion_stage *run = argument;
     run->cpu.isa = isa;
-    bm_cpu_motion_backend.sample_range(&run->cpu, run->frame, run->range);
+    bm_cpu_motion_backend.sample_range(&run->cpu, run->frames, run->survey);
 }
 
-static void check_sample_range(void *backend, const bmatch_plane *frame, bm_range *range)
+static void check_sample_range(void *backend, const bmatch_plane frames[2],
+                               bm_sample_survey *survey)
 {
     motion_stage *run = backend;
-    run->frame = frame;
-    run->range = range;
+    run->frames = frames;
+    run->survey = survey;
     trial trial = {.name = sample_range_name, .run = run_sample_range, .stage = run};
-    add_records(&trial, range, sizeof *range, 0, 1);
+    add_records(&trial, survey, sizeof *survey, 0, 1);
     check_stage(&trial);
 }
 
@@ -83,7 +89,14 @@ static void add_outputs(trial *trial, const bm_motion_job *job, const bm_motion_
     case BM_MOTION_TEXTURE: add_pair(trial, level->texture, level->texture_pad); break;
     case BM_MOTION_SOBEL: add_pair(trial, job->features, level->luma_pad); break;
     case BM_MOTION_NODES: add_cells(trial, step->to.nodes, &step->to, sizeof(bm_node)); break;
+    case BM_MOTION_EXPOSURE: add_records(trial, job->lighting, sizeof(bm_lighting), 0, 1); break;
+    case BM_MOTION_MISMATCH: add_cells(trial, job->cells, &job->movers, sizeof(bm_cell)); break;
+    case BM_MOTION_SHORTLIST: add_records(trial, job->shortlist, sizeof(bm_shortlist), 0, 1); break;
+    case BM_MOTION_FAR_SEARCH:
+        add_cells(trial, job->movers.nodes, &job->movers, sizeof(bm_node));
+        break;
     case BM_MOTION_FULL_SEARCH:
+    case BM_MOTION_ADOPT:
     case BM_MOTION_FAST_SEARCH:
         add_cells(trial, job->whole.nodes, &job->whole, sizeof(bm_node));
         break;
@@ -145,6 +158,13 @@ static void scramble_outputs(const bm_motion_job *job, const bm_motion_step *ste
     case BM_MOTION_NODES: scramble_grid(&step->to, level->radius, 1, state); break;
     case BM_MOTION_FULL_SEARCH:
     case BM_MOTION_FAST_SEARCH: scramble_grid(&job->whole, job->radius, BM_PIXEL, state); break;
+    case BM_MOTION_EXPOSURE:
+        job->lighting->exposure.gain = random_between(state, BM_LEAST_GAIN, BM_GAIN_LIMIT - 1);
+        job->lighting->exposure.offset =
+            random_between(state, -255, 255) * job->lighting->exposure.gain / BM_SHADE;
+        job->lighting->uneven = random_between(state, 0, 1);
+        break;
+    case BM_MOTION_FAR_SEARCH: scramble_grid(&job->movers, job->radius, BM_PIXEL, state); break;
     case BM_MOTION_ASSIGN: scramble_field(&job->field, state); break;
     default: break;
     }

@@ -53,6 +53,7 @@ UTILITIES = {f"base/{name}.h" for name in ["arithmetic", "clock", "half", "limit
 
 # The float path does not have these motion stages. It checks the cost of any search's vectors.
 WITHOUT_REFERENCE = {"pyramid", "nodes", "fast_search", "predict", "assign", "flow"}
+WITHOUT_REFERENCE |= {"exposure", "mismatch", "shortlist", "far_search", "adopt"}
 
 
 def room_of(name):
@@ -127,7 +128,10 @@ def test_the_headers_of_both_definitions_compile_together():
         void bm_window_compensate(bm_window *, bm_exposure);
         bm_block_sums bm_window_sums(const bm_window *, bm_vector);
         bm_gradient_sums bm_window_gradients(const bm_window *, bm_vector);
-        int bm_window_brightness(const bm_window *, bm_vector);
+        void bm_window_open(bm_window *, const bmatch_plane *, bm_area, int);
+        enum { BM_LANES = 1 };
+        int bm_lane(void);
+        int bm_add_lanes(int);
     """ + "".join(f'#include "{name}"\n' for name in headers)
     flags = ["-std=c11", "-Werror", "-fsyntax-only", f"-I{SOURCE}", "-xc", "-"]
     compiler = [word for word in shlex.split(os.environ["TEST_CC"]) if not word.startswith("-Wl,")]

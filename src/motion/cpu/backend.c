@@ -38,6 +38,13 @@ static tiling tiling_of(const bm_motion_job *job, const bm_motion_step *step)
     switch (step->stage) {
     case BM_MOTION_FULL_SEARCH: return full_tiling(job);
     case BM_MOTION_NODES: return bands(step->to.columns, step->to.rows, TILE_CELLS);
+    case BM_MOTION_EXPOSURE:
+    case BM_MOTION_SHORTLIST: return bands(1, 1, 1);
+    case BM_MOTION_MISMATCH:
+    case BM_MOTION_FAR_SEARCH: return bands(job->movers.columns, job->movers.rows, TILE_CELLS);
+    case BM_MOTION_ADOPT:
+        return bands(bm_divide_up(job->width, BM_REGION), bm_divide_up(job->height, BM_REGION),
+                     TILE_CELLS);
     case BM_MOTION_FAST_SEARCH:
     case BM_MOTION_REFINE:
     case BM_MOTION_PREDICT: return bands(job->whole.columns, job->whole.rows, TILE_CELLS);
@@ -75,10 +82,10 @@ static void run_step(void *backend, const bm_motion_job *job, const bm_motion_st
     bm_run_tiles(tiled.cpu->threads, count_tiles(tiled.tiling), run_tile, &tiled);
 }
 
-static void sample_range(void *backend, const bmatch_plane *frame, bm_range *range)
+static void sample_range(void *backend, const bmatch_plane frames[2], bm_sample_survey *survey)
 {
     const bm_cpu_motion *cpu = backend;
-    bm_motion_kernels[cpu->isa]->sample_range(frame, range);
+    bm_motion_kernels[cpu->isa]->sample_range(frames, survey);
 }
 
 const bm_motion_backend bm_cpu_motion_backend = {sample_range, run_step};

@@ -7,15 +7,14 @@
 void BM_PER_ISA(bm_motion_fast_search)(const bm_motion_job *job, const bm_motion_step *step,
                                        const bm_motion_tile *tile)
 {
-    const bool exposure_has_changed = bm_exposure_has_changed(&step->from);
     bm_window window;
     clear_window(&window);
     for (int row = tile->top; row < tile->bottom; row++) {
         bm_node *nodes = job->whole.nodes + (ptrdiff_t)row * job->whole.columns;
         for (int column = tile->left; column < tile->right; column++) {
-            open_window(&window, job->features, bm_block_area(job, column, row), job->cost);
+            bm_window_open(&window, job->features, bm_block_area(job, column, row), job->cost);
             fetch_next_row(&window, column);
-            nodes[column] = bm_search_block(job, step, &window, window.area, exposure_has_changed);
+            nodes[column] = bm_search_block(job, step, &window, window.area);
         }
     }
 }

@@ -259,7 +259,7 @@ static void form_group(group *group, int column, int end, int row)
     else
         sum_block_cells(group->cells, group->count, &job->features[0], area, group->sums->cell);
     if (!packs)
-        open_window(&group->window, job->features, area, job->cost);
+        bm_window_open(&group->window, job->features, area, job->cost);
 }
 
 static void search_group(group *group, const bm_motion_tile *tile, int column, int row)

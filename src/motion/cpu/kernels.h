@@ -5,7 +5,7 @@
 #include "motion/job.h"
 
 /* Columns left to right - 1 of rows top to bottom - 1, counted in what the stage writes: pixels,
- * nodes, blocks or, for ASSIGN, cells. Only FULL_SEARCH takes less than whole rows. */
+ * nodes, blocks, cells or regions. Only FULL_SEARCH takes less than whole rows. */
 typedef struct bm_motion_tile {
     int left, right, top, bottom;
     void *scratch; /* for FULL_SEARCH: bm_full_scratch_bytes, aligned */
@@ -15,8 +15,8 @@ typedef void bm_motion_kernel(const bm_motion_job *job, const bm_motion_step *st
                               const bm_motion_tile *tile);
 
 typedef struct bm_motion_kernel_table {
-    /* Widens the range to include the samples of a U16 plane. */
-    void (*sample_range)(const bmatch_plane *plane, bm_range *range);
+    /* Adds two U16 frames to the survey. */
+    void (*sample_range)(const bmatch_plane frames[2], bm_sample_survey *survey);
     bm_motion_kernel *stages[BM_MOTION_STAGES];
 } bm_motion_kernel_table;
 

@@ -1,14 +1,18 @@
-/* LUMA: (sample - floor) >> shift, which the depth keeps within a byte. Lanes are 16 bits, a sample
- * each, and pack into bytes. */
+/* LUMA: (sample - floor) >> shift, saturated to a byte. Lanes are 16 bits, a sample each, and pack
+ * into bytes. */
 #include "motion/cpu/stages.h"
+
+PRIMITIVE vec narrow_16(const uint16_t *from, bm_depth depth)
+{
+    return min_u16(shr_u16(subs_u16(load(from), splat_16(depth.floor)), depth.shift),
+                   splat_16(UINT8_MAX));
+}
 
 static void narrow_row(uint8_t *to, const uint16_t *from, int width, bm_depth depth)
 {
-    const vec floor = splat_16(depth.floor);
     int x = 0;
     for (; x + VEC_BYTES <= width; x += VEC_BYTES)
-        store(to + x, pack_u8(shr_u16(sub_16(load(from + x), floor), depth.shift),
-                              shr_u16(sub_16(load(from + x + LANES_16), floor), depth.shift)));
+        store(to + x, pack_u8(narrow_16(from + x, depth), narrow_16(from + x + LANES_16, depth)));
     for (; x < width; x++)
         to[x] = (uint8_t)bm_narrow_sample(from[x], depth);
 }

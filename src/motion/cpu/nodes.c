@@ -15,8 +15,7 @@ enum {
 
 typedef struct bm_window {
     vec bytes[NODE_VECTORS];
-    const bm_motion_level *level;
-    bm_area area, view;
+    bm_area view;
     const uint8_t *a, *b; /* the top left of the area in each texture */
     ptrdiff_t stride;
 } bm_window;
@@ -94,33 +93,12 @@ PRIMITIVE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vecto
                               (int)total_32(xt), (int)total_32(yt)};
 }
 
-PRIMITIVE vec sum_luma(const bmatch_plane *luma, int x, int y)
-{
-    const vec mask = first_bytes_of_groups(BM_NODE_SIDE);
-    vec sum = zeros();
-    for (int row = 0; row < BM_NODE_SIDE; row += VEC_GROUPS) {
-        vec bytes = load_groups(BM_ROW(const uint8_t, luma, y + row) + x, luma->stride);
-        sum = vabsdiff4_add_pairs(and_bits(bytes, mask), zeros(), sum);
-    }
-    return sum;
-}
-
-PRIMITIVE int bm_window_brightness(const bm_window *window, bm_vector v)
-{
-    const bmatch_plane *luma = window->level->luma;
-    const bm_position at = bm_displace(&luma[1], window->area, v);
-    return (int)total_32(
-        sub_32(sum_luma(&luma[1], at.x, at.y), sum_luma(&luma[0], window->area.x, window->area.y)));
-}
-
 #define BM_MEASURING PRIMITIVE
 #include "motion/node_rules.h"
 
 PRIMITIVE void open_window(bm_window *window, const bm_motion_level *level, bm_area area)
 {
     const bmatch_plane *frames = level->texture;
-    window->level = level;
-    window->area = area;
     window->view = bm_view_of(&frames[1], area);
     window->stride = frames[0].stride;
     window->a = BM_ROW(const uint8_t, &frames[0], area.y) + area.x * WORD;

@@ -12,11 +12,11 @@ void BM_PER_ISA(bm_motion_refine)(const bm_motion_job *job, const bm_motion_step
     for (int row = tile->top; row < tile->bottom; row++) {
         for (int column = tile->left; column < tile->right; column++) {
             bm_area area = bm_block_area(job, column, row);
-            open_window(&window, job->features, area, job->cost);
+            bm_window_open(&window, job->features, area, job->cost);
             fetch_next_row(&window, column);
             bm_local_search search = bm_refine_block(job, &window, column, row);
             if (job->prefilter != BM_LUMA)
-                open_window(&window, job->levels[step->level].luma, area, job->cost);
+                bm_window_open(&window, job->levels[step->level].luma, area, job->cost);
             bm_block block = bm_rate_block(search.best, area, bm_window_sums(&window, search.best));
             bm_write_block(job, column, row, block, search.cost);
         }

@@ -6,14 +6,19 @@
 #include "motion/rules.h"
 #include "simd/windows.h"
 
-void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane *plane, bm_range *range);
+void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane frames[2], bm_sample_survey *survey);
 bm_motion_kernel BM_PER_ISA(bm_motion_luma);
 bm_motion_kernel BM_PER_ISA(bm_motion_pyramid);
 bm_motion_kernel BM_PER_ISA(bm_motion_texture);
 bm_motion_kernel BM_PER_ISA(bm_motion_sobel);
 bm_motion_kernel BM_PER_ISA(bm_motion_full_search);
 bm_motion_kernel BM_PER_ISA(bm_motion_nodes);
+bm_motion_kernel BM_PER_ISA(bm_motion_exposure);
 bm_motion_kernel BM_PER_ISA(bm_motion_fast_search);
+bm_motion_kernel BM_PER_ISA(bm_motion_mismatch);
+bm_motion_kernel BM_PER_ISA(bm_motion_shortlist);
+bm_motion_kernel BM_PER_ISA(bm_motion_far_search);
+bm_motion_kernel BM_PER_ISA(bm_motion_adopt);
 bm_motion_kernel BM_PER_ISA(bm_motion_refine);
 bm_motion_kernel BM_PER_ISA(bm_motion_predict);
 bm_motion_kernel BM_PER_ISA(bm_motion_assign);

@@ -153,8 +153,8 @@ PRIMITIVE bm_diamond bm_window_diamond(const bm_window *window, bm_vector v)
 
 PRIMITIVE vec compensate_16(vec luma, bm_exposure exposure)
 {
-    vec scaled = add_16(mul_16(luma, splat_16(exposure.gain)), splat_16(BM_UNIT_GAIN / 2));
-    return add_16(shr_u16(scaled, BM_GAIN_BITS), splat_16(exposure.offset));
+    vec scaled = mulhi_u16(shl_16(luma, BM_GAIN_BITS), splat_16(exposure.gain << BM_SHADE_BITS));
+    return shr_s16(add_16(scaled, splat_16(exposure.offset + BM_SHADE / 2)), BM_SHADE_BITS);
 }
 
 PRIMITIVE void bm_window_compensate(bm_window *window, bm_exposure exposure)
@@ -237,17 +237,18 @@ static void adapt_window(bm_window *window, const bmatch_plane frames[2], bm_are
 }
 
 /* The window must have been cleared once, and keeps to one cost from then on. */
-PRIMITIVE void open_window(bm_window *window, const bmatch_plane frames[2], bm_area area, int cost)
+PRIMITIVE void bm_window_open(bm_window *window, const bmatch_plane frames[2], bm_area area,
+                              int cost)
 {
     if (window->a != frames || area.width != window->area.width ||
         area.height != window->area.height)
         adapt_window(window, frames, area, cost);
     window->area = area;
+    window->in_b = BM_ROW(const uint8_t, &frames[1], area.y) + area.x;
     if (window->cost != sad_16) {
         bm_window_compensate(window, bm_same_exposure());
         return;
     }
-    window->in_b = BM_ROW(const uint8_t, &frames[1], area.y) + area.x;
     window->direct.x = -(area.x + STRIP) * BM_PIXEL;
     window->direct.y = -(area.y + STRIP) * BM_PIXEL;
     const strips s = strips_at(&frames[0], area.x, area.y, bm_vector_of(STRIP, STRIP), 1);

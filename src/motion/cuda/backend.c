@@ -11,7 +11,7 @@ typedef struct gpu_motion {
     bm_gpu *gpu;
     const bm_motion_job *callers; /* with the caller's planes */
     bm_motion_job job;            /* with their mirrors */
-    bm_range *samples;
+    bm_sample_survey *samples;
     bm_motion_summary *summary;
 } gpu_motion;
 
@@ -59,6 +59,11 @@ static bm_launch per_window(const char *kernel, const bm_grid *grid)
                        0};
 }
 
+static bm_launch one_block(const char *kernel)
+{
+    return (bm_launch){kernel, kernel, {1}, {BM_PLANE_THREADS}, 0};
+}
+
 static bm_launch per_cell(const bm_motion_job *job)
 {
     return (bm_launch){
@@ -72,13 +77,19 @@ static bm_launch per_cell(const bm_motion_job *job)
 static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
 {
     const bm_motion_level *level = &job->levels[step->level];
+    const bm_grid regions = bm_level_grid(job, 0, BM_REGION);
     switch (step->stage) {
     case BM_MOTION_LUMA: return per_run("motion_luma", level, level->luma_pad, BM_LUMA_RUN);
     case BM_MOTION_PYRAMID: return per_run("motion_pyramid", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_SOBEL: return per_run("motion_sobel", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_TEXTURE: return per_run("motion_texture", level, level->texture_pad, 1);
     case BM_MOTION_NODES: return per_window("motion_nodes", &step->to);
+    case BM_MOTION_EXPOSURE: return one_block("motion_exposure");
     case BM_MOTION_FAST_SEARCH: return per_window("motion_fast_search", &job->whole);
+    case BM_MOTION_MISMATCH: return per_window("motion_mismatch", &job->movers);
+    case BM_MOTION_SHORTLIST: return one_block("motion_shortlist");
+    case BM_MOTION_FAR_SEARCH: return per_window("motion_far_search", &job->movers);
+    case BM_MOTION_ADOPT: return per_window("motion_adopt", &regions);
     case BM_MOTION_REFINE: return per_window("motion_refine", &job->whole);
     case BM_MOTION_PREDICT: return per_pixel("motion_predict", job->width, job->height);
     case BM_MOTION_ASSIGN: return per_cell(job);
@@ -111,13 +122,14 @@ static void run_step(void *backend, const bm_motion_job *job, const bm_motion_st
 }
 
 /* A warp for each row. */
-static void sample_range(void *backend, const bmatch_plane *frame, bm_range *range)
+static void sample_range(void *backend, const bmatch_plane frames[2], bm_sample_survey *survey)
 {
     const gpu_motion *motion = backend;
-    bm_launch launch = per_pixel("motion_sample_range", 1, frame->height);
-    bm_gpu_write(motion->gpu, motion->samples, range, sizeof *range);
-    bm_gpu_launch(motion->gpu, &launch, &(bm_gpu_sample_range){*frame, motion->samples});
-    bm_gpu_read(motion->gpu, range, motion->samples, sizeof *range);
+    bm_launch launch = per_pixel("motion_sample_range", 1, frames->height);
+    bm_gpu_write(motion->gpu, motion->samples, survey, sizeof *survey);
+    bm_gpu_launch(motion->gpu, &launch,
+                  &(bm_gpu_sample_range){{frames[0], frames[1]}, motion->samples});
+    bm_gpu_read(motion->gpu, survey, motion->samples, sizeof *survey);
     bm_gpu_wait(motion->gpu);
 }
 

@@ -7,8 +7,7 @@ BM_KERNEL(motion_fast_search, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
     if (block_column() >= job->whole.columns)
         return;
     bm_window window = open_window(job, job->features);
-    const bool exposure_has_changed = bm_exposure_has_changed(&given.step.from);
-    bm_node node = bm_search_block(job, &given.step, &window, window.area, exposure_has_changed);
+    bm_node node = bm_search_block(job, &given.step, &window, window.area);
     if (thread_x() == 0)
         job->whole.nodes[(ptrdiff_t)block_y() * job->whole.columns + block_column()] = node;
 }

@@ -5,7 +5,7 @@
 template <int COST> BM_SHARING void search_blocks(const bm_gpu_full_search &given)
 {
     auto write = [&](int column, int row, bm_vector v) {
-        bm_node node = {(int16_t)(v.x * BM_PIXEL), (int16_t)(v.y * BM_PIXEL), 0, 0};
+        bm_node node = {(int16_t)(v.x * BM_PIXEL), (int16_t)(v.y * BM_PIXEL), 0};
         given.whole.nodes[(ptrdiff_t)row * given.whole.columns + column] = node;
     };
     search_exhaustively<candidate_run<packed_form<COST>, BM_FULL_DEPTH, true>>(given.search, write);

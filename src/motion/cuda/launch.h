@@ -25,8 +25,8 @@ typedef struct bm_gpu_full_search {
 } bm_gpu_full_search;
 
 typedef struct bm_gpu_sample_range {
-    bmatch_plane frame;
-    bm_range *range;
+    bmatch_plane frames[2];
+    bm_sample_survey *survey;
 } bm_gpu_sample_range;
 
 typedef struct bm_gpu_summary {

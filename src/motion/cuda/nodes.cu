@@ -57,19 +57,6 @@ BM_DEVICE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vecto
             (int)warp_add(yt)};
 }
 
-BM_DEVICE int bm_window_brightness(const bm_window *window, bm_vector v)
-{
-    const bmatch_plane *luma = window->level->luma;
-    const bm_position at = bm_displace(&luma[1], window->area, v);
-    int sum = 0;
-    BM_UNROLL
-    for (int i = 0; i < LANE_WORDS; i++)
-        sum +=
-            BM_ROW(const uint8_t, &luma[1], at.y + lane_y(i))[at.x + lane_x()] -
-            BM_ROW(const uint8_t, &luma[0], window->area.y + lane_y(i))[window->area.x + lane_x()];
-    return (int)warp_add((uint32_t)sum);
-}
-
 #define BM_MEASURING BM_DEVICE
 #include "motion/node_rules.h"
 

@@ -80,6 +80,11 @@ BM_DEVICE bm_block_sums bm_window_sums(const bm_window *window, bm_vector v)
             warp_add(sums.squared_predicted), warp_add(sums.squared_error)};
 }
 
+BM_DEVICE void bm_window_open(bm_window *window, const bmatch_plane *frames, bm_area area, int cost)
+{
+    *window = {frames[0], frames[1], area, cost, bm_same_exposure()};
+}
+
 #define BM_MEASURING BM_DEVICE
 #include "motion/block_rules.h"
 

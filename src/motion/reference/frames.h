@@ -27,7 +27,7 @@ static inline float clipped(float value, float limit)
     return fminf(fmaxf(value, -limit), limit) + limit;
 }
 
-/* The least and the greatest sample of the frames that have 16 bits. */
+/* The least and the greatest sample of the frames that have 16 bits, stuck pixels aside. */
 void bm_float_sample_range(const bmatch_plane frames[2], float *least, float *most);
 
 /* Fills `luma` from one of two frames whose samples have that range. */

@@ -21,7 +21,8 @@ void bm_float_luma(const bm_float_frame *luma, const bmatch_plane *frame, float 
     for (int y = 0; y < luma->height; y++) {
         for (int x = 0; x < luma->width; x++) {
             float sample = sample_at(frame, x, y);
-            *to++ = frame->format == BMATCH_U8 ? sample : floorf((sample - floor) / divisor);
+            float narrowed = fminf(fmaxf(floorf((sample - floor) / divisor), 0), 255);
+            *to++ = frame->format == BMATCH_U8 ? sample : narrowed;
         }
     }
 }
