@@ -174,7 +174,15 @@ typedef enum bmatch_figure {
     BMATCH_VERIFY_DIFFERENCES = 12,
     BMATCH_VERIFY_COST_RATIO = 13, /* fast motion search: total cost over the exhaustive total */
     BMATCH_VERIFY_RADIUS = 14,     /* motion: how far that exhaustive search reached */
-    BMATCH_ROWS_APART = 15         /* stereo: the largest offset measured, corrected or not */
+    BMATCH_ROWS_APART = 15,        /* stereo: the largest offset measured, corrected or not */
+
+    /* Motion: the camera's, NaN at a cut. A point p of A lies in B at
+     * c + scale * rotation(angle) * (p - c) + (dx, dy), where c is the frame's centre. */
+    BMATCH_CAMERA_DX = 16,
+    BMATCH_CAMERA_DY = 17,
+    BMATCH_CAMERA_ANGLE = 18, /* degrees, clockwise on screen */
+    BMATCH_CAMERA_SCALE = 19,
+    BMATCH_CAMERA_INLIERS = 20 /* 0 to 1: the blocks whose vector is within a pixel of it */
 } bmatch_figure;
 
 /* NaN for a figure that the last match did not produce. */

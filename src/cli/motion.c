@@ -165,11 +165,27 @@ static bool write_motion(cli_worker *worker, cli_pair *pair, cli_target *target)
     return written;
 }
 
+static void describe_camera(const bmatch_context *context, io_text *json)
+{
+    if (isnan(bmatch_get_figure(context, BMATCH_CAMERA_DX))) {
+        cli_json_string(json, "camera_motion", NULL);
+        return;
+    }
+    cli_json_open(json, "camera_motion", '{');
+    cli_json_number(json, "dx", bmatch_get_figure(context, BMATCH_CAMERA_DX), 4);
+    cli_json_number(json, "dy", bmatch_get_figure(context, BMATCH_CAMERA_DY), 4);
+    cli_json_number(json, "angle", bmatch_get_figure(context, BMATCH_CAMERA_ANGLE), 5);
+    cli_json_number(json, "scale", bmatch_get_figure(context, BMATCH_CAMERA_SCALE), 7);
+    cli_json_number(json, "inliers", bmatch_get_figure(context, BMATCH_CAMERA_INLIERS), 4);
+    cli_json_close(json, '}');
+}
+
 static void describe_motion(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
     const bmatch_context *context = worker->context;
     cli_json_two(json, "global_motion", bmatch_get_figure(context, BMATCH_GLOBAL_DX),
                  bmatch_get_figure(context, BMATCH_GLOBAL_DY), 3);
+    describe_camera(context, json);
     cli_json_number(json, "psnr", pair->figures.psnr, 3);
     cli_json_bool(json, "scene_cut", bmatch_get_figure(context, BMATCH_SCENE_CUT) > 0);
 }

@@ -12,6 +12,7 @@
 
 #include "motion/search_rules.h"
 #include "motion/subpixel.h"
+#include "motion/verdicts.h"
 
 enum {
     BM_BYTES_PER_PENALTY = 32, /* a block pays 1 per pixel from the prior for so many bytes */

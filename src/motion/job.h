@@ -1,7 +1,7 @@
 /* The definition of a motion job: its buffers and the stages that fill them, for host and device
  * code alike. HACKING has a glossary.
  *
- * All arithmetic is on integers, and a stage reads only what earlier ones wrote, so neither tiling,
+ * All matching is on integers, and a stage reads only what earlier ones wrote, so neither tiling,
  * vector width nor back end can show in the result. Every plane repeats its edge pixels into its
  * padding. Frame 0 is A and frame 1 is B.
  *
@@ -30,6 +30,12 @@
  * FLOW. Writes the caller's flow: the filtered field or, for a raw job, the block vectors.
  * SUMMARY. Sums up the blocks (bm_motion_summary).
  *
+ * After REFINE come three stages for the camera's motion:
+ * PATCHES. A sample of the blocks' vectors is made precise (patch_rules.h).
+ * CAMERA. A similarity is fitted to them (camera_rules.h).
+ * FOLLOW. In a fast search that is not raw, blank blocks take its motion (follow_rules.h). Each
+ *   changes only its own block, vector and cost.
+ *
  * A window's cost is the sum of absolute or squared differences between its bytes in A and those of
  * B, which is sampled at the nearest eighth of a pixel by bm_bilinear. */
 #ifndef BM_MOTION_JOB_H
@@ -39,6 +45,7 @@
 
 #include "base/options.h"
 #include "base/plane.h"
+#include "motion/camera.h"
 
 enum {
     BM_PIXEL_BITS = 4,
@@ -88,7 +95,9 @@ enum bm_verdict { BM_BLOCK_FLAT, BM_BLOCK_FOUND, BM_BLOCK_LOST };
 typedef struct bm_block {
     int16_t x, y;
     uint32_t squared_error; /* of the predicted luma */
-    uint32_t verdict;
+    int32_t brightening;    /* the sum of the predicted luma less A's */
+    uint16_t verdict;
+    uint8_t blank, resembles; /* by bm_rate_block and bm_resembles */
 } bm_block;
 
 /* All blocks of a frame together. */
@@ -96,6 +105,9 @@ typedef struct bm_motion_summary {
     uint64_t squared_error;
     int verdicts[BM_BLOCK_LOST + 1]; /* the blocks with each */
     bm_vector median; /* the lower one, of x and y apart, among bm_deciding_verdict */
+    int confirmed;    /* by bm_is_confirmed; counted only if bm_is_mostly_lost */
+    bm_similarity camera;
+    int inliers;
 } bm_motion_summary;
 
 typedef struct bm_motion_level {
@@ -155,6 +167,9 @@ typedef struct bm_motion_job {
     bm_lighting *lighting;    /* from EXPOSURE */
     bm_grid whole;            /* the blocks, in whole pixels: from FULL_SEARCH or FAST_SEARCH */
     bm_block *blocks;         /* as many: from REFINE */
+    bm_vector lattice;        /* the columns and rows of the patches */
+    bm_patch *patches;        /* from PATCHES */
+    bm_camera *camera;        /* from CAMERA */
     bmatch_plane field;       /* U32: int16_t x, y per pixel, from ASSIGN */
 
     int most_targets;        /* 0 where no movers are sought */
@@ -180,6 +195,9 @@ enum bm_motion_stage {
     BM_MOTION_FAR_SEARCH,
     BM_MOTION_ADOPT,
     BM_MOTION_REFINE,
+    BM_MOTION_PATCHES,
+    BM_MOTION_CAMERA,
+    BM_MOTION_FOLLOW,
     BM_MOTION_PREDICT,
     BM_MOTION_ASSIGN,
     BM_MOTION_FLOW,

@@ -38,3 +38,10 @@ libcore_la_SOURCES += \
 	src/motion/reference/full_search.c src/motion/reference/luma.c \
 	src/motion/reference/refine.c src/motion/reference/sample_range.c \
 	src/motion/reference/sobel.c src/motion/reference/texture.c
+
+# The camera's motion.
+libcore_la_SOURCES += \
+	src/motion/camera.h src/motion/camera_rules.h src/motion/cuda/team.h \
+	src/motion/follow_rules.h src/motion/patch_rules.h src/motion/team.h src/motion/verdicts.h
+kernel_sources += src/motion/cpu/camera.c src/motion/cpu/follow.c src/motion/cpu/patches.c
+cuda_sources += src/motion/cuda/camera.cu src/motion/cuda/follow.cu src/motion/cuda/patches.cu

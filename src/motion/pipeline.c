@@ -124,6 +124,14 @@ static void search_blocks(const run *run)
     run_step(run, (bm_motion_step){.stage = BM_MOTION_REFINE});
 }
 
+static void find_camera(const run *run)
+{
+    run_step(run, (bm_motion_step){.stage = BM_MOTION_PATCHES});
+    run_step(run, (bm_motion_step){.stage = BM_MOTION_CAMERA});
+    if (run->job->search == BM_FAST && !run->job->raw)
+        run_step(run, (bm_motion_step){.stage = BM_MOTION_FOLLOW});
+}
+
 static void compute_flow(const run *run)
 {
     if (!run->job->raw) {
@@ -139,6 +147,7 @@ void bm_run_motion(bm_motion_job *job, const bm_motion_backend *stages, void *ba
     measure_depth(&run);
     build_planes(&run);
     search_blocks(&run);
+    find_camera(&run);
     if (job->predicted.data)
         run_step(&run, (bm_motion_step){.stage = BM_MOTION_PREDICT});
     if (job->flow.data)

@@ -151,6 +151,9 @@ void bm_lay_out_motion(void *motion_job, bm_layout *layout)
     job->blocks = take_cells(layout, job->whole, sizeof(bm_block));
     job->lighting = bm_take(layout, sizeof(bm_lighting));
     lay_out_movers(job, layout);
+    job->lattice = bm_patch_lattice(job->width, job->height);
+    job->patches = bm_take(layout, BM_MOST_PATCHES * sizeof(bm_patch));
+    job->camera = bm_take(layout, sizeof(bm_camera));
     if (wants_field(job))
         job->field =
             bm_take_plane(layout, BMATCH_U32, job->width, job->height, BM_FIELD_PAD, BM_FIELD_PAD);

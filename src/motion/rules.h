@@ -9,9 +9,6 @@ enum {
     BM_MOTION_TEXTURE_CLIP = 10,
     BM_TEXTURE_GAIN_BITS = 2, /* room for interpolation */
     BM_MOTION_SOBEL_CLIP = 31,
-
-    BM_FLAT_VARIANCE = 16,        /* a block with less says nothing about motion */
-    BM_LOST_VARIANCE_PERCENT = 50 /* of its variance is left by the prediction of a lost block */
 };
 
 enum { BM_MAX_TEXTURE_BYTE = 2 * BM_MOTION_TEXTURE_CLIP << BM_TEXTURE_GAIN_BITS };
@@ -164,29 +161,8 @@ typedef struct bm_diamond {
 /* Over a block: A's luma, the predicted luma, their squares, and those of their difference. */
 typedef struct bm_block_sums {
     uint32_t luma, predicted, squared_luma, squared_predicted, squared_error;
+    uint32_t absolute_error;
 } bm_block_sums;
-
-/* A block is lost where its prediction, brightness aside, leaves much of its variance. */
-BM_SHARED bm_block bm_rate_block(bm_vector v, bm_area area, bm_block_sums sums)
-{
-    int64_t count = (int64_t)area.width * area.height;
-    int64_t bias = (int64_t)sums.luma - sums.predicted;
-    int64_t variance = count * sums.squared_luma - (int64_t)sums.luma * sums.luma;
-    int64_t left = count * sums.squared_error - bias * bias;
-    bm_block block = {(int16_t)v.x, (int16_t)v.y, sums.squared_error, BM_BLOCK_FLAT};
-    if (variance >= BM_FLAT_VARIANCE * count * count)
-        block.verdict =
-            100 * left > BM_LOST_VARIANCE_PERCENT * variance ? BM_BLOCK_LOST : BM_BLOCK_FOUND;
-    return block;
-}
-
-/* The verdict of the blocks that decide the frame's motion: the most telling one that any has. */
-BM_SHARED uint32_t bm_deciding_verdict(const bm_motion_summary *summary)
-{
-    if (summary->verdicts[BM_BLOCK_FOUND])
-        return BM_BLOCK_FOUND;
-    return summary->verdicts[BM_BLOCK_LOST] ? BM_BLOCK_LOST : BM_BLOCK_FLAT;
-}
 
 BM_SHARED void bm_write_block(const bm_motion_job *job, int column, int row, bm_block block,
                               uint32_t cost)

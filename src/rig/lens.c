@@ -1,16 +1,6 @@
 #include "rig/lens.h"
 
-/* Three halvings bring any angle under 0.2, where nine terms are good to 1e-14. */
-static double arc_tangent(double tangent)
-{
-    for (int i = 0; i < 3; i++)
-        tangent /= 1 + sqrt(1 + tangent * tangent);
-    double square = tangent * tangent, sum = 0;
-#pragma GCC unroll 9
-    for (int n = 17; n > 0; n -= 2)
-        sum = 1.0 / n - square * sum;
-    return 8 * tangent * sum;
-}
+#include "base/arc_tangent.h"
 
 /* The distorted radius over the ideal one, whose square is `r2`. */
 static double radial_gain(const camera_lens *lens, double r2)
@@ -21,7 +11,7 @@ static double radial_gain(const camera_lens *lens, double r2)
                (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
     if (r2 < 1e-16)
         return 1;
-    double r = sqrt(r2), angle = arc_tangent(r), a2 = angle * angle;
+    double r = sqrt(r2), angle = bm_arc_tangent(r), a2 = angle * angle;
     return angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / r;
 }
 

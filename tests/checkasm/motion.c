@@ -19,6 +19,9 @@ static const char *const stage_names[] = {
     [BM_MOTION_FAR_SEARCH] = "motion far_search",
     [BM_MOTION_ADOPT] = "motion adopt",
     [BM_MOTION_REFINE] = "motion refine",
+    [BM_MOTION_PATCHES] = "motion patches",
+    [BM_MOTION_CAMERA] = "motion camera",
+    [BM_MOTION_FOLLOW] = "motion follow",
     [BM_MOTION_PREDICT] = "motion predict",
     [BM_MOTION_ASSIGN] = "motion assign",
     [BM_MOTION_FLOW] = "motion flow",
@@ -100,6 +103,11 @@ static void add_outputs(trial *trial, const bm_motion_job *job, const bm_motion_
     case BM_MOTION_FAST_SEARCH:
         add_cells(trial, job->whole.nodes, &job->whole, sizeof(bm_node));
         break;
+    case BM_MOTION_PATCHES:
+        add_records(trial, job->patches, BM_MOST_PATCHES * sizeof(bm_patch), 0, 1);
+        break;
+    case BM_MOTION_CAMERA: add_records(trial, job->camera, sizeof(bm_camera), 0, 1); break;
+    case BM_MOTION_FOLLOW:
     case BM_MOTION_REFINE:
         add_cells(trial, job->blocks, &job->whole, sizeof(bm_block));
         add_output(trial, job->vectors);

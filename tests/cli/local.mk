@@ -1,6 +1,7 @@
 cli_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_block_search.py \
+	tests/cli/test_camera_motion.py \
 	tests/cli/test_detail.py \
 	tests/cli/test_ffmpeg_images.py \
 	tests/cli/test_filters.py \

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -74,7 +75,8 @@ def test_the_examples_run(tmp_path, check):
     shutil.copy("clip.mp4", "rig.mp4")
     os.mkdir("bin")
     os.symlink(BMATCH, "bin/bmatch")
-    environment = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "PARALLEL_HOME": str(tmp_path)}
+    path = f"{tmp_path}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    environment = {"PATH": path, "PARALLEL_HOME": str(tmp_path)}
     check(environment)
 
 

@@ -50,10 +50,12 @@ BELOW |= {
 }
 PROGRAM = ["io", "rig", "cli"]
 UTILITIES = {f"base/{name}.h" for name in ["arithmetic", "clock", "half", "limits", "plane"]}
+UTILITIES |= {"base/arc_tangent.h"}
 
 # The float path does not have these motion stages. It checks the cost of any search's vectors.
 WITHOUT_REFERENCE = {"pyramid", "nodes", "fast_search", "predict", "assign", "flow"}
 WITHOUT_REFERENCE |= {"exposure", "mismatch", "shortlist", "far_search", "adopt"}
+WITHOUT_REFERENCE |= {"patches", "camera", "follow"}
 
 
 def room_of(name):

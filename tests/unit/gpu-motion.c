@@ -89,6 +89,11 @@ static void compare(bmatch_context *cpu, bmatch_context *gpu, const trial *t, bo
     for (bmatch_figure figure = BMATCH_GLOBAL_DX; figure <= BMATCH_SCENE_CUT; figure++)
         CHECK(bmatch_get_figure(gpu, figure) == bmatch_get_figure(cpu, figure), "figure %d",
               figure);
+    for (bmatch_figure figure = BMATCH_CAMERA_DX; figure <= BMATCH_CAMERA_INLIERS; figure++)
+        CHECK(bmatch_get_figure(cpu, BMATCH_SCENE_CUT) > 0
+                  ? isnan(bmatch_get_figure(gpu, figure))
+                  : bmatch_get_figure(gpu, figure) == bmatch_get_figure(cpu, figure),
+              "figure %d", figure);
     CHECK(strcmp(bmatch_get_option(gpu, "backend"), "cuda") == 0, "not on the GPU");
 }
 

@@ -39,12 +39,15 @@ static tiling tiling_of(const bm_motion_job *job, const bm_motion_step *step)
     case BM_MOTION_FULL_SEARCH: return full_tiling(job);
     case BM_MOTION_NODES: return bands(step->to.columns, step->to.rows, TILE_CELLS);
     case BM_MOTION_EXPOSURE:
+    case BM_MOTION_CAMERA:
     case BM_MOTION_SHORTLIST: return bands(1, 1, 1);
     case BM_MOTION_MISMATCH:
     case BM_MOTION_FAR_SEARCH: return bands(job->movers.columns, job->movers.rows, TILE_CELLS);
     case BM_MOTION_ADOPT:
         return bands(bm_divide_up(job->width, BM_REGION), bm_divide_up(job->height, BM_REGION),
                      TILE_CELLS);
+    case BM_MOTION_PATCHES: return bands(job->lattice.x, job->lattice.y, TILE_CELLS / 8);
+    case BM_MOTION_FOLLOW:
     case BM_MOTION_FAST_SEARCH:
     case BM_MOTION_REFINE:
     case BM_MOTION_PREDICT: return bands(job->whole.columns, job->whole.rows, TILE_CELLS);

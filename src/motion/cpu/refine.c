@@ -18,6 +18,8 @@ void BM_PER_ISA(bm_motion_refine)(const bm_motion_job *job, const bm_motion_step
             if (job->prefilter != BM_LUMA)
                 bm_window_open(&window, job->levels[step->level].luma, area, job->cost);
             bm_block block = bm_rate_block(search.best, area, bm_window_sums(&window, search.best));
+            if (block.verdict == BM_BLOCK_LOST) /* rare, and needs one more sum */
+                block.resembles = bm_resembles(block, area, bm_window_sums(&window, search.best));
             bm_write_block(job, column, row, block, search.cost);
         }
     }

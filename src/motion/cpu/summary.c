@@ -1,33 +1,37 @@
 /* SUMMARY: a pass over the finished blocks, too short to be worth vectors or tiles. */
 #include "motion/cpu/backend.h"
-#include "motion/rules.h"
+#include "motion/verdicts.h"
 
-/* The blocks of one verdict, and one component of their vectors. */
-typedef struct sample {
-    const bm_block *blocks;
-    int count;
-    uint32_t verdict;
-    bool vertical;
-} sample;
-
-/* The lower median of `members` values, found a byte at a time so that nothing is sorted. */
-static int median(sample sample, int members)
+/* The byte that holds a rank, which becomes the rank within that byte. */
+static int byte_of_rank(const int counts[256], int *rank)
 {
-    int rank = (members - 1) / 2;
-    int found = 0;
+    int byte = 0;
+    while (*rank >= counts[byte])
+        *rank -= counts[byte++];
+    return byte;
+}
+
+/* The lower medians of x and y among the `members` blocks with a verdict, found a byte at a time so
+ * that nothing is sorted. */
+static bm_vector median(const bm_block *blocks, int count, uint32_t verdict, int members)
+{
+    bm_vector rank = {(members - 1) / 2, (members - 1) / 2};
+    bm_vector found = {0, 0};
+    BM_UNROLL
     for (int shift = 8; shift >= 0; shift -= 8) {
-        int counts[256] = {0};
-        for (int i = 0; i < sample.count; i++) {
-            const bm_block *block = &sample.blocks[i];
-            int key = ((sample.vertical ? block->y : block->x) - INT16_MIN) >> shift;
-            counts[key & 255] += (block->verdict == sample.verdict) & (key >> 8 == found);
+        int counts[2][256] = {{0}};
+        for (int i = 0; i < count; i++) {
+            if (blocks[i].verdict != verdict)
+                continue;
+            const int x = (blocks[i].x - INT16_MIN) >> shift;
+            const int y = (blocks[i].y - INT16_MIN) >> shift;
+            counts[0][x & 255] += x >> 8 == found.x;
+            counts[1][y & 255] += y >> 8 == found.y;
         }
-        int byte = 0;
-        while (rank >= counts[byte])
-            rank -= counts[byte++];
-        found = found << 8 | byte;
+        found.x = found.x << 8 | byte_of_rank(counts[0], &rank.x);
+        found.y = found.y << 8 | byte_of_rank(counts[1], &rank.y);
     }
-    return found + INT16_MIN;
+    return bm_vector_of(found.x + INT16_MIN, found.y + INT16_MIN);
 }
 
 bm_motion_summary bm_summarise_motion(const bm_motion_job *job)
@@ -40,7 +44,16 @@ bm_motion_summary bm_summarise_motion(const bm_motion_job *job)
         summary.squared_error += blocks[i].squared_error;
     }
     const uint32_t deciding = bm_deciding_verdict(&summary);
-    summary.median.x = median((sample){blocks, count, deciding, false}, summary.verdicts[deciding]);
-    summary.median.y = median((sample){blocks, count, deciding, true}, summary.verdicts[deciding]);
+    summary.median = median(blocks, count, deciding, summary.verdicts[deciding]);
+    summary.camera = bm_final_camera(job->camera, &summary);
+    int inliers = 0;
+    for (int row = 0; row < job->whole.rows; row++)
+        for (int column = 0; column < job->whole.columns; column++)
+            inliers += bm_is_inlier(job, summary.camera, column, row);
+    summary.inliers = inliers;
+    if (bm_is_mostly_lost(&summary))
+        for (int i = 0; i < count; i++)
+            summary.confirmed +=
+                bm_is_confirmed(job, i % job->whole.columns, i / job->whole.columns);
     return summary;
 }

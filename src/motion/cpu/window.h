@@ -178,7 +178,7 @@ PRIMITIVE bm_block_sums sum_window(const bm_window *window, bm_position at, int 
         strips_at(window->b, at.x, at.y, side ? bm_vector_of(side, side) : window->shape, 1);
     const corner_weights weights = weigh_corners(at.right, at.down);
     vec luma = zeros(), squared_luma = zeros(), squared_error = zeros();
-    vec predicted = zeros(), squared_predicted = zeros();
+    vec predicted = zeros(), squared_predicted = zeros(), absolute_error = zeros();
     EACH_VECTOR(s)
     {
         vec a = window->bytes[index];
@@ -189,9 +189,11 @@ PRIMITIVE bm_block_sums sum_window(const bm_window *window, bm_position at, int 
         squared_luma = dp4a(a, a, squared_luma);
         squared_predicted = dp4a(b, b, squared_predicted);
         squared_error = add_cost(BM_SSD, a, b, squared_error);
+        absolute_error = add_cost(BM_SAD, a, b, absolute_error);
     }
-    return (bm_block_sums){total_32(luma), total_32(predicted), total_32(squared_luma),
-                           total_32(squared_predicted), total_32(squared_error)};
+    return (bm_block_sums){total_32(luma),          total_32(predicted),
+                           total_32(squared_luma),  total_32(squared_predicted),
+                           total_32(squared_error), total_32(absolute_error)};
 }
 
 /* The window is on the luma. Inlined, so that sums which nobody reads are not made. */

@@ -59,9 +59,9 @@ static bm_launch per_window(const char *kernel, const bm_grid *grid)
                        0};
 }
 
-static bm_launch one_block(const char *kernel)
+static bm_launch per_team(const char *kernel, bm_vector teams, int threads)
 {
-    return (bm_launch){kernel, kernel, {1}, {BM_PLANE_THREADS}, 0};
+    return (bm_launch){kernel, kernel, {teams.x, teams.y}, {threads}, 0};
 }
 
 static bm_launch per_cell(const bm_motion_job *job)
@@ -78,19 +78,23 @@ static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
 {
     const bm_motion_level *level = &job->levels[step->level];
     const bm_grid regions = bm_level_grid(job, 0, BM_REGION);
+    const bm_vector one = {1, 1};
     switch (step->stage) {
     case BM_MOTION_LUMA: return per_run("motion_luma", level, level->luma_pad, BM_LUMA_RUN);
     case BM_MOTION_PYRAMID: return per_run("motion_pyramid", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_SOBEL: return per_run("motion_sobel", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_TEXTURE: return per_run("motion_texture", level, level->texture_pad, 1);
     case BM_MOTION_NODES: return per_window("motion_nodes", &step->to);
-    case BM_MOTION_EXPOSURE: return one_block("motion_exposure");
+    case BM_MOTION_EXPOSURE: return per_team("motion_exposure", one, BM_PLANE_THREADS);
     case BM_MOTION_FAST_SEARCH: return per_window("motion_fast_search", &job->whole);
     case BM_MOTION_MISMATCH: return per_window("motion_mismatch", &job->movers);
-    case BM_MOTION_SHORTLIST: return one_block("motion_shortlist");
+    case BM_MOTION_SHORTLIST: return per_team("motion_shortlist", one, BM_PLANE_THREADS);
     case BM_MOTION_FAR_SEARCH: return per_window("motion_far_search", &job->movers);
     case BM_MOTION_ADOPT: return per_window("motion_adopt", &regions);
     case BM_MOTION_REFINE: return per_window("motion_refine", &job->whole);
+    case BM_MOTION_PATCHES: return per_team("motion_patches", job->lattice, BM_WARP_SIZE);
+    case BM_MOTION_CAMERA: return per_team("motion_camera", one, BM_CAMERA_THREADS);
+    case BM_MOTION_FOLLOW: return per_window("motion_follow", &job->whole);
     case BM_MOTION_PREDICT: return per_pixel("motion_predict", job->width, job->height);
     case BM_MOTION_ASSIGN: return per_cell(job);
     default: return per_pixel("motion_flow", job->width, job->height);
@@ -144,8 +148,7 @@ static void download_results(const gpu_motion *motion)
 
 static void summarise(const gpu_motion *motion, bm_motion_summary *summary)
 {
-    const bm_motion_job *job = &motion->job;
-    bm_gpu_summary given = {job->blocks, job->whole.columns * job->whole.rows, motion->summary};
+    bm_gpu_summary given = {motion->job, motion->summary};
     bm_launch launch = {"motion_summary", "motion_summary", {1}, {BM_SUMMARY_THREADS}, 0};
     bm_gpu_launch(motion->gpu, &launch, &given);
     bm_gpu_read(motion->gpu, summary, motion->summary, sizeof *summary);

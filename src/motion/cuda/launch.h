@@ -8,6 +8,7 @@
 enum {
     BM_PLANE_THREADS = 256, /* of kernels with a thread for each pixel or run of pixels */
     BM_WINDOW_WARPS = 4,    /* of kernels with a warp for each node or block */
+    BM_CAMERA_THREADS = 64,
     BM_SUMMARY_THREADS = 1024,
     BM_FULL_DEPTH = 11, /* the candidates that a thread of FULL_SEARCH sums at once */
     BM_LUMA_RUN = 16,   /* the pixels that a thread of LUMA writes */
@@ -30,8 +31,7 @@ typedef struct bm_gpu_sample_range {
 } bm_gpu_sample_range;
 
 typedef struct bm_gpu_summary {
-    const bm_block *blocks;
-    int count;
+    bm_motion_job job;
     bm_motion_summary *summary;
 } bm_gpu_summary;
 

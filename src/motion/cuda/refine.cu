@@ -10,7 +10,9 @@ BM_KERNEL(motion_refine, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
     bm_local_search search = bm_refine_block(job, &window, block_column(), block_y());
     window = open_window(job, job->levels[0].luma);
     bm_block_sums sums = bm_window_sums(&window, search.best);
+    bm_block block = bm_rate_block(search.best, window.area, sums);
+    if (block.verdict == BM_BLOCK_LOST)
+        block.resembles = bm_resembles(block, window.area, bm_window_sums(&window, search.best));
     if (thread_x() == 0)
-        bm_write_block(job, block_column(), block_y(),
-                       bm_rate_block(search.best, window.area, sums), search.cost);
+        bm_write_block(job, block_column(), block_y(), block, search.cost);
 }

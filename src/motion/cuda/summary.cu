@@ -2,20 +2,22 @@
  * search. */
 #include "gpu/device.h"
 #include "motion/cuda/launch.h"
-#include "motion/rules.h"
+#include "motion/verdicts.h"
 
 enum { BINS = 256, LOW_BITS = 24 };
+
+BM_DEVICE int count_blocks(const bm_motion_job &job) { return job.whole.columns * job.whole.rows; }
 
 BM_DEVICE void tally(bm_motion_summary *summary, const bm_gpu_summary &given)
 {
     uint32_t verdicts[BM_BLOCK_LOST + 1] = {};
     uint64_t error = 0;
     BM_UNROLL_BY(8)
-    for (int i = thread_x(); i < given.count; i += BM_SUMMARY_THREADS) {
-        error += given.blocks[i].squared_error;
+    for (int i = thread_x(); i < count_blocks(given.job); i += BM_SUMMARY_THREADS) {
+        error += given.job.blocks[i].squared_error;
         BM_UNROLL
         for (uint32_t verdict = 0; verdict <= BM_BLOCK_LOST; verdict++)
-            verdicts[verdict] += given.blocks[i].verdict == verdict;
+            verdicts[verdict] += given.job.blocks[i].verdict == verdict;
     }
     error = ((uint64_t)warp_add((uint32_t)(error >> LOW_BITS)) << LOW_BITS) +
             warp_add((uint32_t)error % (1 << LOW_BITS));
@@ -41,8 +43,8 @@ BM_DEVICE void count_bytes(median_search (&searches)[2], const bm_gpu_summary &g
 {
     const int found[2] = {searches[0].found, searches[1].found};
     BM_UNROLL_BY(4)
-    for (int i = thread_x(); i < given.count; i += BM_SUMMARY_THREADS) {
-        const bm_block block = given.blocks[i];
+    for (int i = thread_x(); i < count_blocks(given.job); i += BM_SUMMARY_THREADS) {
+        const bm_block block = given.job.blocks[i];
         BM_UNROLL
         for (int axis = 0; axis < 2; axis++) {
             int key = ((axis ? block.y : block.x) - INT16_MIN) >> shift;
@@ -75,6 +77,24 @@ BM_DEVICE void find_byte(median_search (&searches)[2], const bm_gpu_summary &giv
     }
 }
 
+BM_DEVICE void count_agreement(bm_motion_summary *summary, const bm_motion_job &job)
+{
+    const bm_similarity camera = summary->camera;
+    const bool mostly_lost = bm_is_mostly_lost(summary);
+    uint32_t confirmed = 0, inliers = 0;
+    for (int i = thread_x(); i < count_blocks(job); i += BM_SUMMARY_THREADS) {
+        const int column = i % job.whole.columns, row = i / job.whole.columns;
+        confirmed += mostly_lost && bm_is_confirmed(&job, column, row);
+        inliers += bm_is_inlier(&job, camera, column, row);
+    }
+    confirmed = warp_add(confirmed);
+    inliers = warp_add(inliers);
+    if (thread_x() % WARP == 0) {
+        atomic_add(&summary->confirmed, (int)confirmed);
+        atomic_add(&summary->inliers, (int)inliers);
+    }
+}
+
 BM_KERNEL(motion_summary, BM_SUMMARY_THREADS, bm_gpu_summary, given)
 {
     BM_BLOCK_SHARED bm_motion_summary summary;
@@ -94,6 +114,11 @@ BM_KERNEL(motion_summary, BM_SUMMARY_THREADS, bm_gpu_summary, given)
     sync_block();
     if (thread_x() == 0) {
         summary.median = {searches[0].found + INT16_MIN, searches[1].found + INT16_MIN};
-        *given.summary = summary;
+        summary.camera = bm_final_camera(given.job.camera, &summary);
     }
+    sync_block();
+    count_agreement(&summary, given.job);
+    sync_block();
+    if (thread_x() == 0)
+        *given.summary = summary;
 }

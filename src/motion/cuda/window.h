@@ -75,9 +75,11 @@ BM_DEVICE bm_block_sums bm_window_sums(const bm_window *window, bm_vector v)
         sums.squared_luma = dp4a(a, a, sums.squared_luma);
         sums.squared_predicted = dp4a(b, b, sums.squared_predicted);
         sums.squared_error = packed_form<BM_SSD>::add(a, b, sums.squared_error);
+        sums.absolute_error = vabsdiff4_add(a, b, sums.absolute_error);
     });
-    return {warp_add(sums.luma), warp_add(sums.predicted), warp_add(sums.squared_luma),
-            warp_add(sums.squared_predicted), warp_add(sums.squared_error)};
+    return {warp_add(sums.luma),          warp_add(sums.predicted),
+            warp_add(sums.squared_luma),  warp_add(sums.squared_predicted),
+            warp_add(sums.squared_error), warp_add(sums.absolute_error)};
 }
 
 BM_DEVICE void bm_window_open(bm_window *window, const bmatch_plane *frames, bm_area area, int cost)
