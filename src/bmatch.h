@@ -108,13 +108,15 @@ BMATCH_API void bmatch_expect_pairs(bmatch_context *context, int64_t pairs);
 
 /* Optional inputs and outputs. All but the block costs have the images' size. */
 typedef enum bmatch_extra {
-    BMATCH_LEFT_MASK = 0,   /* stereo, in, U8: pixels that are 0 take no part */
-    BMATCH_RIGHT_MASK = 1,  /* likewise */
-    BMATCH_CONFIDENCE = 2,  /* stereo, out, U8: 0 where not matched, up to 255 */
-    BMATCH_PIXEL_STATE = 3, /* stereo, out, U8: a bmatch_pixel_state */
-    BMATCH_BLOCK_COSTS = 4, /* motion, out, U32, a value per block: the cost of its vector */
-    BMATCH_FLOW = 5,        /* motion, out, F32X2: a vector per pixel */
-    BMATCH_PREDICTED = 6    /* motion, out, in A's format: A rebuilt from B by the block vectors */
+    BMATCH_LEFT_MASK = 0,    /* stereo, in, U8: pixels that are 0 take no part */
+    BMATCH_RIGHT_MASK = 1,   /* likewise */
+    BMATCH_CONFIDENCE = 2,   /* stereo, out, U8: 0 where not matched, up to 255 */
+    BMATCH_PIXEL_STATE = 3,  /* stereo, out, U8: a bmatch_pixel_state */
+    BMATCH_BLOCK_COSTS = 4,  /* motion, out, U32, a value per block: the cost of its vector */
+    BMATCH_FLOW = 5,         /* motion, out, F32X2: a vector per pixel */
+    BMATCH_PREDICTED = 6,    /* motion, out, in A's format: A rebuilt from B by the block vectors */
+    BMATCH_FLOW_STATUS = 7,  /* motion, out, U8: a bmatch_pixel_state from MATCHED to AMBIGUOUS */
+    BMATCH_BACKWARD_FLOW = 8 /* motion, out, F32X2: the flow from B to A */
 } bmatch_extra;
 
 /* Why a pixel has the value it has. From OCCLUDED to SPECKLE it was rejected: its value comes from
@@ -148,8 +150,9 @@ BMATCH_API bmatch_status bmatch_motion(bmatch_context *context, const bmatch_pla
                                        const bmatch_plane *b, const bmatch_plane *vectors);
 
 /* Repeats the context's last match on the float path and compares `result` with it. Pass the
- * same planes, in host memory; bmatch_verify_motion also needs the block costs attached. A
- * difference is not an error: see BMATCH_VERIFY_DIFFERENCES. */
+ * same planes, in host memory; bmatch_verify_motion also needs the block costs attached. It
+ * checks the flow, its status and the backward flow too where they are attached, and refuses one
+ * that the match did not write. A difference is not an error: see BMATCH_VERIFY_DIFFERENCES. */
 BMATCH_API bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *left,
                                               const bmatch_plane *right,
                                               const bmatch_plane *result);
@@ -170,11 +173,11 @@ typedef enum bmatch_figure {
     BMATCH_PSNR = 8,      /* motion: of the prediction, in dB; infinite where it is exact */
     BMATCH_SCENE_CUT = 9, /* motion: 1 where the frames show different scenes, else 0 */
     BMATCH_VERIFY_MS = 10,
-    BMATCH_VERIFY_COMPARED = 11, /* pixels or blocks */
-    BMATCH_VERIFY_DIFFERENCES = 12,
-    BMATCH_VERIFY_COST_RATIO = 13, /* fast motion search: total cost over the exhaustive total */
-    BMATCH_VERIFY_RADIUS = 14,     /* motion: how far that exhaustive search reached */
-    BMATCH_ROWS_APART = 15,        /* stereo: the largest offset measured, corrected or not */
+    BMATCH_VERIFY_COMPARED = 11,    /* pixels or blocks */
+    BMATCH_VERIFY_DIFFERENCES = 12, /* among those, and among BMATCH_VERIFY_PIXELS */
+    BMATCH_VERIFY_COST_RATIO = 13,  /* fast motion search: total cost over the exhaustive total */
+    BMATCH_VERIFY_RADIUS = 14,      /* motion: how far that exhaustive search reached */
+    BMATCH_ROWS_APART = 15,         /* stereo: the largest offset measured, corrected or not */
 
     /* Motion: the camera's, NaN at a cut. A point p of A lies in B at
      * c + scale * rotation(angle) * (p - c) + (dx, dy), where c is the frame's centre. */
@@ -182,7 +185,9 @@ typedef enum bmatch_figure {
     BMATCH_CAMERA_DY = 17,
     BMATCH_CAMERA_ANGLE = 18, /* degrees, clockwise on screen */
     BMATCH_CAMERA_SCALE = 19,
-    BMATCH_CAMERA_INLIERS = 20 /* 0 to 1: the blocks whose vector is within a pixel of it */
+    BMATCH_CAMERA_INLIERS = 20, /* 0 to 1: the blocks whose vector is within a pixel of it */
+
+    BMATCH_VERIFY_PIXELS = 21 /* motion: those compared, summed over the flows and the status */
 } bmatch_figure;
 
 /* NaN for a figure that the last match did not produce. */

@@ -25,6 +25,7 @@ cuda_sources =
 include src/base/local.mk
 include src/facets/local.mk
 include src/stereo/local.mk
+include src/flow/local.mk
 include src/motion/local.mk
 include src/bench/local.mk
 include src/dispatch/local.mk

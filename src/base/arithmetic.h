@@ -29,10 +29,23 @@ BM_SHARED int bm_max(int a, int b) { return a > b ? a : b; }
 BM_SHARED int bm_abs(int a) { return a < 0 ? -a : a; }
 BM_SHARED int bm_clamp(int value, int low, int high) { return bm_min(bm_max(value, low), high); }
 
+/* `condition` is 1 or 0. Unlike ?:, this never becomes a branch that keeps a loop from vectors. */
+BM_SHARED_INLINE int bm_choose(int condition, int yes, int no)
+{
+    return no ^ ((yes ^ no) & -condition);
+}
+
 /* For a >= 0 and b > 0. */
 BM_SHARED int bm_divide_up(int a, int b) { return (a + b - 1) / b; }
 BM_SHARED int bm_round_up(int a, int b) { return bm_divide_up(a, b) * b; }
 BM_SHARED int bm_median_3(int a, int b, int c) { return bm_clamp(c, bm_min(a, b), bm_max(a, b)); }
+
+/* Of 3x3 values, the median of the rows' medians. */
+BM_SHARED int bm_median_9(const int *v)
+{
+    return bm_median_3(bm_median_3(v[0], v[1], v[2]), bm_median_3(v[3], v[4], v[5]),
+                       bm_median_3(v[6], v[7], v[8]));
+}
 
 /* a / b, toward zero. Vectors cannot divide integers, but doubles hold them exactly, and a quotient
  * that is no integer lies at least 2^-31 of its size from one, so rounding never reaches it. */

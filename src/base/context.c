@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/tiles.h"
 
@@ -43,6 +44,7 @@ void bmatch_destroy(bmatch_context *context)
 void bm_begin_job(bmatch_context *context)
 {
     clear_report(context);
+    memcpy(context->last_extras, context->extras, sizeof context->extras);
     if (context->resolved.threads == BM_AUTO)
         context->resolved.threads = bmatch_default_threads();
 }

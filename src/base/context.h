@@ -4,13 +4,14 @@
 
 #include <stdbool.h>
 
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "bmatch.h"
 
 enum {
-    BM_EXTRA_COUNT = BMATCH_PREDICTED + 1,
-    BM_FIGURE_COUNT = BMATCH_CAMERA_INLIERS + 1,
+    BM_EXTRA_COUNT = BMATCH_BACKWARD_FLOW + 1,
+    BM_FIGURE_COUNT = BMATCH_VERIFY_PIXELS + 1,
     BM_MAX_WARNINGS = 6,
     BM_TEXT_SIZE = 320
 };
@@ -33,13 +34,18 @@ struct bmatch_context {
     bool last_pair_was_untouched; /* by alignment; only a GPU's time depends on it */
     double cpu_ms_spent;
 
-    int last_job; /* the bmatch_job that `resolved` describes, or 0 */
+    int last_job;                             /* the bmatch_job that `resolved` describes, or 0 */
+    bmatch_plane last_extras[BM_EXTRA_COUNT]; /* as that job found them */
     double figures[BM_FIGURE_COUNT];
     struct {
         const char *code;
         char text[BM_TEXT_SIZE];
     } warnings[BM_MAX_WARNINGS];
     int warning_count;
+
+    /* What the last motion job's dense flows started from, for the float path. */
+    bm_vector camera_votes[2];     /* forward and backward */
+    bmatch_plane backward_vectors; /* in BM_SCRATCH_INPUTS; no data without a backward flow */
 
     char message[BM_TEXT_SIZE];
     char text[BM_TEXT_SIZE]; /* the last other string handed out */
@@ -53,7 +59,8 @@ bm_fail(bmatch_context *context, bmatch_status status, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void bm_warn(bmatch_context *context, const char *code,
                                                    const char *format, ...);
 
-/* Clears the report, and copies the options to `resolved` with the thread count filled in. */
+/* Clears the report, notes the attached planes, and copies the options to `resolved` with the
+ * thread count filled in. */
 void bm_begin_job(bmatch_context *context);
 
 /* The attached plane, or NULL. */

@@ -24,6 +24,17 @@ BM_SHARED bm_vector bm_vector_of(int x, int y)
     return vector;
 }
 
+/* To the nearest multiple of `unit`, a power of two. */
+BM_SHARED bm_vector bm_snap(bm_vector v, int unit)
+{
+    return bm_vector_of((v.x + unit / 2) & -unit, (v.y + unit / 2) & -unit);
+}
+
+BM_SHARED bm_vector bm_confine(bm_vector v, int limit)
+{
+    return bm_vector_of(bm_clamp(v.x, -limit, limit), bm_clamp(v.y, -limit, limit));
+}
+
 /* |dx| + |dy| */
 BM_SHARED int bm_distance(bm_vector a, bm_vector b)
 {

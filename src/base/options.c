@@ -46,7 +46,7 @@ static const option table[] = {
      "leave rejected pixels unknown"},
     {"view", "left|right", BMATCH_STEREO, CHOICE, FIELD(view), BM_LEFT, 0, 0,
      "whose map to compute (default left)"},
-    {"detail", "fine|coarse", BMATCH_STEREO, CHOICE, FIELD(detail), BM_FINE, 0, 0,
+    {"detail", "fine|coarse", BMATCH_STEREO | BMATCH_MOTION, CHOICE, FIELD(detail), BM_FINE, 0, 0,
      "match at full size (default), or at half size: faster, less sharp"},
     {"min-confidence", "N", BMATCH_STEREO, INTEGER, FIELD(min_confidence), 0, 0, 255,
      "leave pixels of less confidence unknown: 0 to 255 (default 0)"},

@@ -44,6 +44,9 @@ static cli_exit check_matching(const cli_arguments *arguments)
     if (cli_value(arguments, "raw") && cli_value(arguments, "subpixel") &&
         !cli_value_is(arguments, "subpixel", "1"))
         return cli_misuse("--raw gives whole pixels, so --subpixel has no effect; leave one out");
+    if (arguments->job == BMATCH_MOTION && cli_value(arguments, "raw") &&
+        cli_value(arguments, "status"))
+        return cli_misuse("--raw checks no vector, so there is no --status; leave one out");
     return CLI_DONE;
 }
 

@@ -19,6 +19,7 @@ libcli_la_SOURCES = \
 	src/cli/json.c src/cli/json.h \
 	src/cli/message.c src/cli/message.h \
 	src/cli/motion.c \
+	src/cli/no_data.c src/cli/no_data.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/report.c src/cli/report.h \

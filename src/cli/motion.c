@@ -5,86 +5,95 @@
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/json.h"
+#include "cli/no_data.h"
 #include "cli/run/encode.h"
 #include "cli/run/views.h"
 #include "cli/run/warnings.h"
 #include "io/writers.h"
 
 /* The worker's canvases. FFmpeg's CSV has its blocks on B, so it needs the match from B to A. */
-enum { VECTORS, COSTS, BACKWARD_VECTORS, BACKWARD_COSTS, FLOW, PREDICTED };
+enum { VECTORS, COSTS, BACKWARD_VECTORS, BACKWARD_COSTS, FLOW, BACKWARD_FLOW, STATUS, PREDICTED };
 
-typedef struct needs {
-    bool forward, backward, flow;
-} needs;
+/* One call of the library, and the planes that it writes beside the blocks. */
+typedef struct match_plan {
+    bool needed;
+    bool exchanged; /* from B to A */
+    bool flow, opposite_flow, status, predicted;
+} match_plan;
 
 static int number_of(const cli_worker *worker, const char *option)
 {
     return (int)strtol(bmatch_get_option(worker->context, option), NULL, 10);
 }
 
-static needs needs_of(const cli_run *run, const cli_pair *pair)
+static void plan_matches(const cli_run *run, const cli_pair *pair, match_plan *forward,
+                         match_plan *backward)
 {
     bool wheel = run->settings->preview_style == CLI_WHEEL;
-    needs need = {.forward = run->scale.pending, .flow = run->scale.pending && wheel};
+    *forward = (match_plan){.needed = run->scale.pending,
+                            .flow = run->scale.pending && wheel,
+                            .status = cli_pair_wants(pair, CLI_STATUS),
+                            .predicted = cli_pair_wants(pair, CLI_PREDICTED)};
+    *backward = (match_plan){.exchanged = true, .flow = cli_pair_wants(pair, CLI_BACKWARD)};
     for (int i = 0; i < pair->target_count; i++) {
-        const cli_target *target = &pair->targets[i];
-        cli_output_kind kind = target->output->kind;
-        bool csv = target->format == IO_CSV;
-        *(csv && run->settings->csv_style == CLI_FFMPEG_CSV ? &need.backward : &need.forward) =
-            true;
-        need.flow |= (kind == CLI_RESULT && !csv) || (kind == CLI_PREVIEW && wheel);
+        cli_output_kind kind = pair->targets[i].output->kind;
+        bool csv = pair->targets[i].format == IO_CSV;
+        if (csv && run->settings->csv_style == CLI_FFMPEG_CSV)
+            backward->needed = true;
+        else if (kind != CLI_BACKWARD)
+            forward->needed = true;
+        forward->flow |=
+            (kind == CLI_RESULT && !csv) || (kind == CLI_PREVIEW && wheel) || kind == CLI_STATUS;
     }
-    need.forward |= !need.backward;
-    return need;
+    /* The library's backward flow is a second match, so one from B to A gives it where it can. */
+    backward->needed |= backward->flow && !forward->needed;
+    forward->opposite_flow = backward->flow && !backward->needed;
+    forward->needed |= !backward->needed;
 }
 
-static bool has_data(const bmatch_plane *mask, int left, int top, int side)
+static bool attach_planes(cli_worker *worker, cli_pair *pair, match_plan plan,
+                          const bmatch_plane *from, const bmatch_plane *vectors)
 {
-    for (int y = top; y < bm_min(top + side, mask->height); y++)
-        for (int x = left; x < bm_min(left + side, mask->width); x++)
-            if (BM_ROW(const uint8_t, mask, y)[x])
-                return true;
-    return false;
+    bmatch_plane costs = *vectors, flow = *from, status = *from;
+    costs.format = BMATCH_U32;
+    flow.format = BMATCH_F32X2;
+    status.format = BMATCH_U8;
+    return cli_attach_canvas(worker, pair, BMATCH_BLOCK_COSTS, true,
+                             plan.exchanged ? BACKWARD_COSTS : COSTS, costs) &&
+           cli_attach_canvas(worker, pair, BMATCH_FLOW, plan.flow,
+                             plan.exchanged ? BACKWARD_FLOW : FLOW, flow) &&
+           cli_attach_canvas(worker, pair, BMATCH_BACKWARD_FLOW, plan.opposite_flow, BACKWARD_FLOW,
+                             flow) &&
+           cli_attach_canvas(worker, pair, BMATCH_FLOW_STATUS, plan.status, STATUS, status) &&
+           cli_attach_canvas(worker, pair, BMATCH_PREDICTED, plan.predicted, PREDICTED, *from);
 }
 
-/* The library's motion takes no masks, so vectors without data are made unknown afterwards. Each
- * stands for a square of this side. */
-static void mask_vectors(const bmatch_plane *mask, int side, const bmatch_plane *vectors)
+static bool match_one_way(cli_worker *worker, cli_pair *pair, match_plan plan)
 {
-    for (int y = 0; mask && y < vectors->height; y++) {
-        float *vector = BM_ROW(float, vectors, y);
-        for (int x = 0; x < vectors->width; x++, vector += 2)
-            if (!has_data(mask, x * side, y * side, side))
-                vector[0] = vector[1] = NAN;
-    }
-}
-
-static bool match_one_way(cli_worker *worker, cli_pair *pair, bool backward, bool dense)
-{
-    const bmatch_plane *from = &worker->views.images[backward].luma;
+    const bmatch_plane *from = &worker->views.images[plan.exchanged].luma;
     int side = number_of(worker, "block");
-    bmatch_plane costs = {.width = bm_divide_up(from->width, side),
-                          .height = bm_divide_up(from->height, side),
-                          .format = BMATCH_U32};
-    bmatch_plane flow = {.width = from->width, .height = from->height, .format = BMATCH_F32X2};
-    const bmatch_plane *planes[] = {from, &worker->views.images[!backward].luma,
-                                    cli_prepare_canvas(worker, pair,
-                                                       backward ? BACKWARD_VECTORS : VECTORS,
-                                                       BMATCH_F32X2, costs.width, costs.height)};
-    bool matched =
-        planes[2] &&
-        cli_attach_canvas(worker, pair, BMATCH_BLOCK_COSTS, true, backward ? BACKWARD_COSTS : COSTS,
-                          costs) &&
-        cli_attach_canvas(worker, pair, BMATCH_FLOW, dense, FLOW, flow) &&
-        cli_attach_canvas(worker, pair, BMATCH_PREDICTED,
-                          !backward && cli_pair_wants(pair, CLI_PREDICTED), PREDICTED, *from) &&
-        cli_match(worker, pair, bmatch_motion, bmatch_verify_motion, planes);
-    if (!matched)
+    const bmatch_plane *vectors =
+        cli_prepare_canvas(worker, pair, plan.exchanged ? BACKWARD_VECTORS : VECTORS, BMATCH_F32X2,
+                           bm_divide_up(from->width, side), bm_divide_up(from->height, side));
+    const bmatch_plane *planes[] = {from, &worker->views.images[!plan.exchanged].luma, vectors};
+    if (!vectors || !attach_planes(worker, pair, plan, from, vectors) ||
+        !cli_match(worker, pair, bmatch_motion, bmatch_verify_motion, planes))
         return false;
-    mask_vectors(worker->views.masks[backward], side, planes[2]);
-    if (dense)
-        mask_vectors(worker->views.masks[backward], 1, &worker->canvases[FLOW].plane);
+    cli_mask_vectors(worker->views.masks[plan.exchanged], side, vectors);
     return true;
+}
+
+/* Only after the matches: --verify must see the planes as the library wrote them. */
+static void mask_dense_planes(const cli_worker *worker, match_plan forward, match_plan backward)
+{
+    const bmatch_plane *const *masks = worker->views.masks;
+    const cli_canvas *canvases = worker->canvases;
+    if (forward.status)
+        cli_mask_status(masks, &canvases[FLOW].plane, &canvases[STATUS].plane);
+    if (forward.flow)
+        cli_mask_vectors(masks[CLI_FIRST], 1, &canvases[FLOW].plane);
+    if (backward.flow)
+        cli_mask_vectors(masks[CLI_SECOND], 1, &canvases[BACKWARD_FLOW].plane);
 }
 
 /* Clips often begin at rest, so a sequence's scale is at least what suits its frames' size. */
@@ -100,16 +109,18 @@ static void choose_scale(const cli_worker *worker, const cli_pair *pair)
 
 static bool match_motion(cli_worker *worker, cli_pair *pair)
 {
-    needs need = needs_of(worker->run, pair);
+    match_plan forward, backward;
+    plan_matches(worker->run, pair, &forward, &backward);
     if (!cli_prepare_views(worker, pair))
         return false;
-    if (need.backward && !match_one_way(worker, pair, true, false))
+    if (backward.needed && !match_one_way(worker, pair, backward))
         return false;
-    if (!need.forward)
-        return true;
-    io_clear_text(&pair->warnings); /* or they would come twice */
-    if (!match_one_way(worker, pair, false, need.flow))
-        return false;
+    if (forward.needed) {
+        io_clear_text(&pair->warnings); /* or they would come twice */
+        if (!match_one_way(worker, pair, forward))
+            return false;
+    }
+    mask_dense_planes(worker, forward, backward);
     if (worker->run->scale.pending)
         choose_scale(worker, pair);
     return true;
@@ -151,6 +162,8 @@ static bool write_motion(cli_worker *worker, cli_pair *pair, cli_target *target)
                cli_encode_picture(worker, pair, target, &worker->picture);
     if (target->output->kind == CLI_PREDICTED)
         return cli_encode_grey(worker, pair, target, &worker->canvases[PREDICTED].plane);
+    if (target->output->kind == CLI_STATUS)
+        return cli_encode_grey(worker, pair, target, &worker->canvases[STATUS].plane);
     if (target->format == IO_CSV) {
         write_csv(worker, pair, target);
         return true;
@@ -159,8 +172,9 @@ static bool write_motion(cli_worker *worker, cli_pair *pair, cli_target *target)
     io_encoding encoding = {.format = target->format,
                             .half = worker->run->settings->half,
                             .strays = worker->run->inputs.batch ? &strays : NULL};
+    int canvas = target->output->kind == CLI_BACKWARD ? BACKWARD_FLOW : FLOW;
     bool written =
-        io_write_flow(target->file, &encoding, &worker->canvases[FLOW].plane, &pair->error);
+        io_write_flow(target->file, &encoding, &worker->canvases[canvas].plane, &pair->error);
     cli_warn_of_strays(pair, target, strays);
     return written;
 }

@@ -27,6 +27,7 @@ typedef enum cli_output_kind {
     CLI_RECTIFIED_LEFT,
     CLI_RECTIFIED_RIGHT,
     CLI_PREDICTED,
+    CLI_BACKWARD,
     CLI_JSON
 } cli_output_kind;
 

@@ -50,6 +50,7 @@ BM_DEVICE void sync_warp() { asm volatile("bar.warp.sync -1;" ::: "memory"); }
                      : "r"(value), "r"(lane), "r"((WARP - width) << 8 | (last_lane)));             \
         return value;                                                                              \
     }
+BM_SHUFFLE(shuffle, "idx", 31)
 BM_SHUFFLE(shuffle_up, "up", 0)
 BM_SHUFFLE(shuffle_down, "down", 31)
 BM_SHUFFLE(shuffle_xor, "bfly", 31)

@@ -5,7 +5,7 @@
 #include "gpu/driver.h"
 #include "gpu/gpu.h"
 
-enum { BM_MAX_MODULES = 64, BM_CACHED_KERNELS = 64, BM_KERNEL_NAME_SIZE = 64, BM_MAX_PENDING = 8 };
+enum { BM_MAX_MODULES = 96, BM_CACHED_KERNELS = 64, BM_KERNEL_NAME_SIZE = 64, BM_MAX_PENDING = 8 };
 
 typedef struct bm_cached_kernel {
     char name[BM_KERNEL_NAME_SIZE];

@@ -31,9 +31,10 @@ typedef struct bm_similarity {
 
 typedef struct bm_camera {
     bm_similarity motion;
-    float luma[2]; /* the means of the patches that agree: the change of exposure */
-    int is_rigid;  /* whether most of the patches' votes agree with it */
-    int patches;   /* that were measured; with none, the rest is 0 */
+    float luma[2];  /* the means of the patches that agree: the change of exposure */
+    int is_rigid;   /* whether most of the patches' votes agree with it */
+    bm_vector vote; /* for the dense flow: the shift in 1/16 pixel if it is rigid, or else 0 */
+    int patches;    /* that were measured; with none, the rest is 0 */
 } bm_camera;
 
 BM_SHARED bm_point bm_point_of(float x, float y)

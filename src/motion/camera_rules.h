@@ -221,7 +221,7 @@ BM_SHARED bool bm_fit_is_convincing(const float *sums)
 BM_TEAM bm_camera bm_fit_camera(const bm_motion_job *job, bm_fit_memory *memory)
 {
     bm_gather_patches(job, memory);
-    const bm_camera unknown = {{{0, 0}, 0, 0}, {0, 0}, 0, 0};
+    const bm_camera unknown = {{{0, 0}, 0, 0}, {0, 0}, 0, {0, 0}, 0};
     if (memory->count == 0)
         return unknown;
     bm_camera camera = unknown;
@@ -240,6 +240,10 @@ BM_TEAM bm_camera bm_fit_camera(const bm_motion_job *job, bm_fit_memory *memory)
         /* 3.5 times the root mean square, but from 1/32 to 1 pixel. */
         squared_cutoff = bm_lesser(12 * memory->sums[BM_FIT_SCATTER] / votes + 1.0F / 1024, 1);
     }
+    if (camera.is_rigid)
+        camera.vote =
+            bm_vector_of(bm_nearest(bm_within(camera.motion.shift.x, BM_MAX_RADIUS) * BM_PIXEL),
+                         bm_nearest(bm_within(camera.motion.shift.y, BM_MAX_RADIUS) * BM_PIXEL));
     return bm_fit_is_convincing(memory->sums) ? camera : unknown;
 }
 

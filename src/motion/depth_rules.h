@@ -27,7 +27,7 @@ BM_SHARED bm_range bm_with_sample(bm_range range, int sample)
     return bm_unite(range, own);
 }
 
-BM_SHARED bool bm_within(bm_range range, int sample)
+BM_SHARED bool bm_in_range(bm_range range, int sample)
 {
     return sample >= range.min && sample <= range.max;
 }
@@ -46,8 +46,8 @@ BM_SHARED bm_range bm_with_run(bm_range runs, const uint16_t *row, int x, int wi
  * its value, and a dead one by that share of the fence above it. */
 BM_SHARED void bm_survey_pixel(bm_sample_survey *survey, int a, int b)
 {
-    const bool a_inside = bm_within(survey->fence, a);
-    const bool b_inside = bm_within(survey->fence, b);
+    const bool a_inside = bm_in_range(survey->fence, a);
+    const bool b_inside = bm_in_range(survey->fence, b);
     const bool steady =
         !a_inside && !b_inside &&
         bm_abs(a - b) <= bm_max(bm_max(a, b), survey->fence.min) / BM_STUCK_NOISE_DIVISOR;

@@ -13,9 +13,9 @@
  * TEXTURE. A level's texture has a word per pixel: four clipped differences (bm_texture_byte).
  * SOBEL. `features` becomes the clipped horizontal gradient (bm_sobel_byte).
  * FULL_SEARCH. Each block gets the whole-pixel vector of least cost, ties by bm_precedes.
- * NODES. Each node of a grid matches 8x8 texture words: it tries the vectors of its neighbours in
- *   the previous grid, and takes a Lucas-Kanade step (node_rules.h). Coarse to fine, such grids
- *   seed the fast search and, at a closer spacing, the dense flow.
+ * SEEDS. Each node of a grid matches 8x8 texture words: it tries the vectors of its neighbours in
+ *   the previous grid, and takes a Lucas-Kanade step (seed_rules.h). Coarse to fine, such grids
+ *   seed the fast search.
  * EXPOSURE. The seeds give the change of exposure from A to B (exposure_rules.h).
  * FAST_SEARCH. Each block gets a whole-pixel vector, by a diamond search from the seeds
  *   (block_rules.h).
@@ -26,8 +26,7 @@
  * REFINE. Each block tries its neighbours' vectors and a sub-pixel step (bm_refine_block), and is
  *   rated by how well it predicts A's luma (bm_rate_block). Writes the caller's vectors and costs.
  * PREDICT. Writes the caller's predicted frame (bm_predict_sample).
- * ASSIGN. Each pixel takes the best of the nodes around it (flow_rules.h).
- * FLOW. Writes the caller's flow: the filtered field or, for a raw job, the block vectors.
+ * RAW_FLOW. A raw job's flow is the block vectors. Any other's is a job of its own: flow/job.h.
  * SUMMARY. Sums up the blocks (bm_motion_summary).
  *
  * After REFINE come three stages for the camera's motion:
@@ -52,10 +51,8 @@ enum {
     BM_PIXEL = 1 << BM_PIXEL_BITS, /* vectors count sixteenths of a pixel */
     BM_MAX_BLOCK = 64,
     BM_MAX_MOTION_LEVELS = 12,
-    BM_NODE_SIDE = 8,    /* of a node's window */
-    BM_FLOW_SPACING = 4, /* of the nodes of the dense flow */
-    BM_FIELD_PAD = 8,
-    BM_FULL_PAD = 96 /* FULL_SEARCH moves a vector's worth of blocks out of the frame at once */
+    BM_NODE_SIDE = 8, /* of a node's window */
+    BM_FULL_PAD = 96  /* FULL_SEARCH moves a vector's worth of blocks out of the frame at once */
 };
 
 /* The search for fast movers. */
@@ -108,6 +105,7 @@ typedef struct bm_motion_summary {
     int confirmed;    /* by bm_is_confirmed; counted only if bm_is_mostly_lost */
     bm_similarity camera;
     int inliers;
+    bm_vector vote; /* the camera's, for the float path */
 } bm_motion_summary;
 
 typedef struct bm_motion_level {
@@ -154,23 +152,23 @@ typedef struct bm_shortlist {
 
 typedef struct bm_motion_job {
     /* The caller's planes, in the back end's memory. An extra that is not wanted has no data. */
-    bmatch_plane frames[2], vectors, costs, flow, predicted;
+    bmatch_plane frames[2], vectors, costs, flow, status, predicted;
 
     int width, height;
-    int search, cost, prefilter, raw, block, radius, subpixel_bits; /* resolved options */
+    int search, cost, prefilter, raw, block, radius, subpixel_bits, detail; /* resolved options */
     bm_depth depth;
 
-    int top; /* the coarsest level */
+    int top;         /* the coarsest level of the seeds */
+    int luma_levels; /* the dense flow may need more */
     bm_motion_level levels[BM_MAX_MOTION_LEVELS];
     bmatch_plane features[2]; /* what blocks match: level 0's luma or texture, or the gradient */
-    bm_node *node_buffers[2]; /* NODES steps write each in turn */
+    bm_node *node_buffers[2]; /* SEEDS steps write each in turn */
     bm_lighting *lighting;    /* from EXPOSURE */
     bm_grid whole;            /* the blocks, in whole pixels: from FULL_SEARCH or FAST_SEARCH */
     bm_block *blocks;         /* as many: from REFINE */
     bm_vector lattice;        /* the columns and rows of the patches */
     bm_patch *patches;        /* from PATCHES */
     bm_camera *camera;        /* from CAMERA */
-    bmatch_plane field;       /* U32: int16_t x, y per pixel, from ASSIGN */
 
     int most_targets;        /* 0 where no movers are sought */
     bm_grid movers;          /* the whole cells, from FAR_SEARCH; (0, 0) where there is none */
@@ -187,7 +185,7 @@ enum bm_motion_stage {
     BM_MOTION_TEXTURE,
     BM_MOTION_SOBEL,
     BM_MOTION_FULL_SEARCH,
-    BM_MOTION_NODES,
+    BM_MOTION_SEEDS,
     BM_MOTION_EXPOSURE,
     BM_MOTION_FAST_SEARCH,
     BM_MOTION_MISMATCH,
@@ -199,23 +197,21 @@ enum bm_motion_stage {
     BM_MOTION_CAMERA,
     BM_MOTION_FOLLOW,
     BM_MOTION_PREDICT,
-    BM_MOTION_ASSIGN,
-    BM_MOTION_FLOW,
+    BM_MOTION_RAW_FLOW,
     BM_MOTION_STAGES
 };
 
 /* One run of a stage. */
 typedef struct bm_motion_step {
     int stage;
-    int level;    /* the one that PYRAMID, TEXTURE or NODES writes, or that of the seeds */
-    bm_grid from; /* the seeds, or what NODES or ASSIGN starts from; none at the top level */
+    int level;    /* the one that PYRAMID, TEXTURE or SEEDS writes, or that of the seeds */
+    bm_grid from; /* the seeds, or what SEEDS starts from; none at the top level */
 
-    /* NODES alone: */
+    /* SEEDS alone: */
     bm_grid to;
-    int from_coarser;  /* 1 where `from` belongs to the next level, else 0 */
-    int distance;      /* to the neighbours in `from`, in cells */
-    int reach;         /* of an exhaustive scan around the best neighbour, in pixels */
-    bool tries_blocks; /* the finished block's vector is a candidate too */
+    int from_coarser; /* 1 where `from` belongs to the next level, else 0 */
+    int distance;     /* to the neighbours in `from`, in cells */
+    int reach;        /* of an exhaustive scan around the best neighbour, in pixels */
 } bm_motion_step;
 
 #endif

@@ -49,7 +49,7 @@ BM_MEASURING void bm_open_cell(const bm_motion_job *job, bm_window *window, bm_a
 /* ---- MISMATCH ---- */
 
 /* The block at the centre of a cell's area, which is in the frame. */
-BM_SHARED bm_node bm_block_under(const bm_motion_job *job, bm_area area)
+BM_SHARED bm_node bm_block_of_cell(const bm_motion_job *job, bm_area area)
 {
     return job->whole
         .nodes[(ptrdiff_t)((area.y + BM_MOVER_CELL / 2) / job->block) * job->whole.columns +
@@ -85,14 +85,14 @@ BM_MEASURING bm_cell bm_cell_mismatches(const bm_motion_job *job, bm_window *win
     const bm_area area = bm_cell_area(column, row);
     const bm_area block = {0, 0, job->block, job->block};
     const uint32_t fair = bm_cost_of(job, block, BM_LEAST_DIFFERENCE);
-    const bm_node own = bm_block_under(job, area);
+    const bm_node own = bm_block_of_cell(job, area);
     const bm_vector v = {own.x, own.y};
     bm_cell cell = {{0, 0}};
     if (own.cost > fair)
         cell.mismatch[0] = bm_measure_mismatch(job, window, area, v);
 
     const bm_area source = bm_source_area(job, area, v);
-    const bm_node from = bm_block_under(job, source);
+    const bm_node from = bm_block_of_cell(job, source);
     const bm_vector back = {(area.x - source.x) * BM_PIXEL, (area.y - source.y) * BM_PIXEL};
     if (from.cost > fair ||
         bm_distance(bm_vector_of(from.x, from.y), back) > BM_PEAK_REACH * BM_PIXEL)
@@ -172,7 +172,7 @@ BM_MEASURING bm_node bm_choose_mover(const bm_motion_job *job, bm_window *window
 {
     const bm_area area = bm_cell_area(column, row);
     bm_open_cell(job, window, area);
-    const bm_node own = bm_block_under(job, area);
+    const bm_node own = bm_block_of_cell(job, area);
     const uint32_t own_cost = bm_window_cost(window, bm_vector_of(own.x, own.y));
     bm_vector best = {0, 0};
     uint32_t cost = UINT16_MAX;

@@ -215,7 +215,7 @@ BM_SHARED void bm_weigh_patch(bm_patch *patch, const bm_patch_memory *memory, bm
     patch->luma[1] = patch->luma[0] + (float)memory->sums[BM_TERM_CHANGE][BM_TERM_ONE] / unit;
 }
 
-BM_SHARED const bm_block *bm_block_under(const bm_motion_job *job, bm_vector pixel)
+BM_SHARED const bm_block *bm_block_of_pixel(const bm_motion_job *job, bm_vector pixel)
 {
     return &job->blocks[(ptrdiff_t)(pixel.y / job->block) * job->whole.columns +
                         pixel.x / job->block];
@@ -237,7 +237,7 @@ BM_SHARED bm_vector bm_choose_patch(const bm_motion_job *job, int column, int ro
         const bm_vector pixel = {
             bm_patch_probe(column, job->lattice.x, job->width, i % BM_PATCH_PROBES),
             bm_patch_probe(row, job->lattice.y, job->height, i / BM_PATCH_PROBES)};
-        const bm_block *block = bm_block_under(job, pixel);
+        const bm_block *block = bm_block_of_pixel(job, pixel);
         if (block->verdict == BM_BLOCK_FOUND)
             return pixel;
         const int rank = 2 * block->resembles + !block->blank;
@@ -283,7 +283,7 @@ BM_TEAM bm_patch bm_measure_patch(const bm_motion_job *job, bm_patch_memory *mem
 {
     const bm_patch nothing = {{0, 0}, {0, 0}, 0, 0, 0, 0, {0, 0}};
     const bm_vector pixel = bm_choose_patch(job, column, row);
-    const bm_block *block = bm_block_under(job, pixel);
+    const bm_block *block = bm_block_of_pixel(job, pixel);
     bm_vector v = {block->x * (BM_PATCH_PIXEL / BM_PIXEL), block->y * (BM_PATCH_PIXEL / BM_PIXEL)};
     const bm_area area = {bm_patch_origin(pixel.x, job->block, job->width, v.x),
                           bm_patch_origin(pixel.y, job->block, job->height, v.y), BM_PATCH_SIDE,

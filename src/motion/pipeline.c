@@ -11,8 +11,7 @@ typedef struct effort {
 
 /* By level; the last entry serves all coarser ones. A level has a quarter of the nodes below it. */
 enum { EFFORTS = 5, MOST_PASSES = 3 };
-static const effort seed_efforts[EFFORTS] = {{0, 0}, {1, 0}, {1, 1}, {2, 3}, {3, 6}};
-static const effort flow_efforts[EFFORTS] = {{1, 0}, {2, 0}, {3, 1}, {3, 6}, {3, 6}};
+static const effort efforts[EFFORTS] = {{0, 0}, {1, 0}, {1, 1}, {2, 3}, {3, 6}};
 
 /* By pass. Far neighbours carry a good vector across flat or misled areas. */
 static const int neighbour_distances[MOST_PASSES] = {2, 5, 1};
@@ -36,7 +35,7 @@ static bm_range measure_samples(const run *run, const bmatch_plane frames[2])
     const bm_range all = survey.inside;
     const int width = survey.runs.max - survey.runs.min;
     const bm_range fence = {survey.runs.min - width, survey.runs.max + width};
-    if (width <= 0 || (bm_within(fence, all.min) && bm_within(fence, all.max)))
+    if (width <= 0 || (bm_in_range(fence, all.min) && bm_in_range(fence, all.max)))
         return all;
 
     survey = bm_start_survey(fence);
@@ -65,7 +64,7 @@ static void measure_depth(const run *run)
 
 static void build_planes(const run *run)
 {
-    for (int level = 0; level <= run->job->top; level++) {
+    for (int level = 0; level < run->job->luma_levels; level++) {
         run_step(run, (bm_motion_step){.stage = level ? BM_MOTION_PYRAMID : BM_MOTION_LUMA,
                                        .level = level});
         if (run->job->levels[level].texture[0].width)
@@ -75,29 +74,28 @@ static void build_planes(const run *run)
         run_step(run, (bm_motion_step){.stage = BM_MOTION_SOBEL});
 }
 
-static bm_motion_step node_step(const bm_motion_job *job, bm_grid from, int level, int spacing,
+static bm_motion_step seed_step(const bm_motion_job *job, bm_grid from, int level, int spacing,
                                 int pass)
 {
-    bm_motion_step step = {.stage = BM_MOTION_NODES,
+    bm_motion_step step = {.stage = BM_MOTION_SEEDS,
                            .level = level,
                            .from = from,
                            .to = bm_level_grid(job, level, spacing),
                            .from_coarser = pass == 0,
-                           .distance = neighbour_distances[pass],
-                           .tries_blocks = level == 0 && pass == 0};
+                           .distance = neighbour_distances[pass]};
     step.to.nodes = job->node_buffers[from.nodes == job->node_buffers[0]];
     return step;
 }
 
 /* Searches nodes from the top level down to `finest`, and returns the last grid. */
-static bm_grid search_nodes(const run *run, const effort *efforts, int finest, int spacing)
+static bm_grid search_seeds(const run *run, int finest, int spacing)
 {
     const bm_motion_job *job = run->job;
     bm_grid grid = {0};
     for (int level = job->top; level >= finest; level--) {
         effort effort = efforts[bm_min(level, EFFORTS - 1)];
         for (int pass = 0; pass < effort.passes; pass++) {
-            bm_motion_step step = node_step(job, grid, level, spacing, pass);
+            bm_motion_step step = seed_step(job, grid, level, spacing, pass);
             if (pass == 0)
                 step.reach = level == job->top ? job->levels[level].radius : effort.reach;
             run_step(run, step);
@@ -113,7 +111,7 @@ static void search_blocks(const run *run)
         run_step(run, (bm_motion_step){.stage = BM_MOTION_FULL_SEARCH});
     } else {
         int level = bm_seed_level(run->job);
-        bm_grid seeds = search_nodes(run, seed_efforts, level, bm_seed_spacing(run->job));
+        bm_grid seeds = search_seeds(run, level, bm_seed_spacing(run->job));
         run_step(run, (bm_motion_step){.stage = BM_MOTION_EXPOSURE, .level = level, .from = seeds});
         run_step(run,
                  (bm_motion_step){.stage = BM_MOTION_FAST_SEARCH, .level = level, .from = seeds});
@@ -132,15 +130,6 @@ static void find_camera(const run *run)
         run_step(run, (bm_motion_step){.stage = BM_MOTION_FOLLOW});
 }
 
-static void compute_flow(const run *run)
-{
-    if (!run->job->raw) {
-        bm_grid nodes = search_nodes(run, flow_efforts, 0, BM_FLOW_SPACING);
-        run_step(run, (bm_motion_step){.stage = BM_MOTION_ASSIGN, .from = nodes});
-    }
-    run_step(run, (bm_motion_step){.stage = BM_MOTION_FLOW});
-}
-
 void bm_run_motion(bm_motion_job *job, const bm_motion_backend *stages, void *backend)
 {
     const run run = {job, stages, backend};
@@ -150,6 +139,6 @@ void bm_run_motion(bm_motion_job *job, const bm_motion_backend *stages, void *ba
     find_camera(&run);
     if (job->predicted.data)
         run_step(&run, (bm_motion_step){.stage = BM_MOTION_PREDICT});
-    if (job->flow.data)
-        compute_flow(&run);
+    if (job->flow.data && job->raw)
+        run_step(&run, (bm_motion_step){.stage = BM_MOTION_RAW_FLOW});
 }

@@ -3,6 +3,7 @@
 #define BM_MOTION_PIPELINE_H
 
 #include "base/context.h"
+#include "flow/pipeline.h"
 #include "motion/job.h"
 
 /* What a back end does. Steps must take effect in the order given; they may still be queued when
@@ -14,12 +15,21 @@ typedef struct bm_motion_backend {
 } bm_motion_backend;
 
 /* Settles the defaults in context->resolved, and describes a job with them. The planes have been
- * checked; the extras are the context's. */
+ * checked. `extras` has BM_EXTRA_COUNT planes. */
 void bm_plan_motion(bmatch_context *context, bm_motion_job *job, const bmatch_plane *a,
-                    const bmatch_plane *b, const bmatch_plane *vectors);
+                    const bmatch_plane *b, const bmatch_plane *vectors, const bmatch_plane *extras);
 
 /* Places the buffers of a bm_motion_job. */
 bm_layout_function bm_lay_out_motion;
+
+/* Whether the dense flow follows the job's steps, for its flow or its status. */
+static inline bool bm_needs_dense_flow(const bm_motion_job *job)
+{
+    return (job->flow.data || job->status.data) && !job->raw;
+}
+
+/* What bm_lay_out_flow needs, from a job that has been laid out. */
+void bm_plan_dense_flow(bm_flow_plan *plan, const bm_motion_job *job);
 
 /* A grid of that spacing over a level of a job that has been laid out, as yet without nodes. */
 bm_grid bm_level_grid(const bm_motion_job *job, int level, int spacing);

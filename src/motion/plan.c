@@ -23,8 +23,6 @@ static int top_level(const bm_motion_job *job)
     return top;
 }
 
-static bool wants_field(const bm_motion_job *job) { return job->flow.data && !job->raw; }
-
 static void resolve_options(bm_options *options, int longer_side)
 {
     if (options->prefilter == BM_AUTO)
@@ -38,15 +36,16 @@ static void resolve_options(bm_options *options, int longer_side)
 }
 
 void bm_plan_motion(bmatch_context *context, bm_motion_job *job, const bmatch_plane *a,
-                    const bmatch_plane *b, const bmatch_plane *vectors)
+                    const bmatch_plane *b, const bmatch_plane *vectors, const bmatch_plane *extras)
 {
     bm_options *options = &context->resolved;
     resolve_options(options, bm_max(a->width, a->height));
     *job = (bm_motion_job){.frames = {*a, *b},
                            .vectors = *vectors,
-                           .costs = context->extras[BMATCH_BLOCK_COSTS],
-                           .flow = context->extras[BMATCH_FLOW],
-                           .predicted = context->extras[BMATCH_PREDICTED],
+                           .costs = extras[BMATCH_BLOCK_COSTS],
+                           .flow = extras[BMATCH_FLOW],
+                           .status = extras[BMATCH_FLOW_STATUS],
+                           .predicted = extras[BMATCH_PREDICTED],
                            .width = a->width,
                            .height = a->height,
                            .search = options->search,
@@ -55,9 +54,14 @@ void bm_plan_motion(bmatch_context *context, bm_motion_job *job, const bmatch_pl
                            .raw = options->raw,
                            .block = options->block,
                            .radius = options->radius,
-                           .subpixel_bits = options->subpixel_bits};
-    if (job->search == BM_FAST || wants_field(job))
+                           .subpixel_bits = options->subpixel_bits,
+                           .detail = options->detail};
+    if (job->search == BM_FAST)
         job->top = top_level(job);
+    job->luma_levels = job->top + 1;
+    if (bm_needs_dense_flow(job))
+        job->luma_levels =
+            bm_max(job->luma_levels, bm_flow_luma_levels(job->width, job->height, job->radius));
 }
 
 /* The top eight bits in use, so that a frame widened from 8 bits matches as it did. A faint
@@ -94,15 +98,15 @@ static void take_pair(bm_layout *layout, bmatch_plane pair[2], int format, const
 static void lay_out_levels(bm_motion_job *job, bm_layout *layout)
 {
     int block_pad = job->search == BM_FULL ? BM_FULL_PAD : job->block + WINDOW_PAD;
-    for (int i = 0; i <= job->top; i++) {
+    for (int i = 0; i < job->luma_levels; i++) {
         bm_motion_level *level = &job->levels[i];
         bool blocks_match_texture = i == 0 && job->prefilter == BM_TEXTURE;
-        bool seeds = job->search == BM_FAST && i >= bm_seed_level(job);
+        bool seeds = job->search == BM_FAST && i >= bm_seed_level(job) && i <= job->top;
         level->radius = bm_at_level(job->radius, i);
         level->luma_pad = i == 0 ? block_pad : WINDOW_PAD;
         level->texture_pad = blocks_match_texture ? block_pad : WINDOW_PAD;
         take_pair(layout, level->luma, BMATCH_U8, job, i, level->luma_pad);
-        if (seeds || blocks_match_texture || wants_field(job))
+        if (seeds || blocks_match_texture)
             take_pair(layout, level->texture, BMATCH_U32, job, i, level->texture_pad);
     }
 }
@@ -142,8 +146,7 @@ void bm_lay_out_motion(void *motion_job, bm_layout *layout)
     if (job->prefilter == BM_SOBEL)
         take_pair(layout, job->features, BMATCH_U8, job, 0, finest->luma_pad);
 
-    bm_grid most = wants_field(job) ? bm_level_grid(job, 0, BM_FLOW_SPACING)
-                                    : bm_level_grid(job, bm_seed_level(job), bm_seed_spacing(job));
+    bm_grid most = bm_level_grid(job, bm_seed_level(job), bm_seed_spacing(job));
     for (int i = 0; i < 2 && job->top > 0; i++)
         job->node_buffers[i] = take_cells(layout, most, sizeof(bm_node));
     job->whole = bm_level_grid(job, 0, job->block);
@@ -154,7 +157,22 @@ void bm_lay_out_motion(void *motion_job, bm_layout *layout)
     job->lattice = bm_patch_lattice(job->width, job->height);
     job->patches = bm_take(layout, BM_MOST_PATCHES * sizeof(bm_patch));
     job->camera = bm_take(layout, sizeof(bm_camera));
-    if (wants_field(job))
-        job->field =
-            bm_take_plane(layout, BMATCH_U32, job->width, job->height, BM_FIELD_PAD, BM_FIELD_PAD);
+}
+
+void bm_plan_dense_flow(bm_flow_plan *plan, const bm_motion_job *job)
+{
+    static_assert((int)BM_FLOW_PAD <= WINDOW_PAD && (int)BM_MAX_FLOW_LEVELS == BM_MAX_MOTION_LEVELS,
+                  "the pyramid serves the dense flow");
+    *plan = (bm_flow_plan){.job = {.flow = job->flow,
+                                   .status = job->status,
+                                   .blocks = job->vectors,
+                                   .block = job->block,
+                                   .camera = &job->camera->vote,
+                                   .width = job->width,
+                                   .height = job->height,
+                                   .radius = job->radius},
+                           .finest = job->detail == BM_COARSE};
+    for (int level = 0; level < job->luma_levels; level++)
+        for (int frame = 0; frame < 2; frame++)
+            plan->levels[level].luma[frame] = job->levels[level].luma[frame];
 }

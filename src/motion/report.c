@@ -30,6 +30,7 @@ static void report_camera(double *figures, bm_similarity camera, double inliers)
 void bm_report_motion(bmatch_context *context, const bm_motion_job *job, bm_motion_summary summary)
 {
     double *figures = context->figures;
+    context->camera_votes[0] = summary.vote;
     figures[BMATCH_RANGE_MIN] = -job->radius;
     figures[BMATCH_RANGE_MAX] = job->radius;
     figures[BMATCH_GLOBAL_DX] = (double)summary.median.x / BM_PIXEL;

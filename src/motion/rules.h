@@ -2,6 +2,7 @@
 #ifndef BM_MOTION_RULES_H
 #define BM_MOTION_RULES_H
 
+#include "base/sampling.h"
 #include "base/texture.h"
 #include "motion/job.h"
 
@@ -34,14 +35,6 @@ BM_SHARED int bm_sobel_byte(int gradient)
     return bm_clamp(gradient, -BM_MOTION_SOBEL_CLIP, BM_MOTION_SOBEL_CLIP) + BM_MOTION_SOBEL_CLIP;
 }
 
-/* The corners are top left, top right, bottom left, bottom right; the position is in eighths. */
-BM_SHARED int bm_bilinear(int a, int b, int c, int d, int right, int down)
-{
-    return ((a * (8 - right) + b * right) * (8 - down) + (c * (8 - right) + d * right) * down +
-            32) >>
-           6;
-}
-
 /* The units and bounds of a bm_exposure. */
 enum {
     BM_GAIN_BITS = 8,
@@ -71,29 +64,11 @@ BM_SHARED int bm_compensate(int luma, bm_exposure exposure)
 
 /* ---- Vectors ---- */
 
-/* To the nearest multiple of `unit`, a power of two. */
-BM_SHARED bm_vector bm_snap(bm_vector v, int unit)
-{
-    return bm_vector_of((v.x + unit / 2) & -unit, (v.y + unit / 2) & -unit);
-}
-
-BM_SHARED bm_vector bm_confine(bm_vector v, int limit)
-{
-    return bm_vector_of(bm_clamp(v.x, -limit, limit), bm_clamp(v.y, -limit, limit));
-}
-
 /* Which of two vectors of equal cost the exhaustive search keeps. */
 BM_SHARED bool bm_precedes(bm_vector a, bm_vector b)
 {
     int longer = bm_abs(a.x) + bm_abs(a.y) - bm_abs(b.x) - bm_abs(b.y);
     return longer != 0 ? longer < 0 : a.y != b.y ? a.y < b.y : a.x < b.x;
-}
-
-/* Of 3x3 values, the median of the rows' medians. */
-BM_SHARED int bm_median_9(const int *v)
-{
-    return bm_median_3(bm_median_3(v[0], v[1], v[2]), bm_median_3(v[3], v[4], v[5]),
-                       bm_median_3(v[6], v[7], v[8]));
 }
 
 /* ---- Windows ---- */
@@ -131,24 +106,6 @@ BM_SHARED bm_node bm_node_at(const bm_grid *grid, int column, int row)
 {
     return grid->nodes[(ptrdiff_t)bm_clamp(row, 0, grid->rows - 1) * grid->columns +
                        bm_clamp(column, 0, grid->columns - 1)];
-}
-
-/* A displaced window's top left pixel, and the eighths of a pixel beyond it. */
-typedef struct bm_position {
-    int x, y, right, down;
-} bm_position;
-
-BM_SHARED bm_vector bm_eighths(bm_vector v) { return bm_vector_of((v.x + 1) >> 1, (v.y + 1) >> 1); }
-
-/* A window wholly outside the plane sees only its edge, so it is moved to just outside. Hence
- * the padding depends on the window and not on the radius. */
-BM_SHARED bm_position bm_displace(const bmatch_plane *plane, bm_area area, bm_vector v)
-{
-    bm_vector e = bm_eighths(v);
-    bm_position position = {bm_clamp(area.x + (e.x >> 3), -area.width, plane->width - 1),
-                            bm_clamp(area.y + (e.y >> 3), -area.height, plane->height - 1), e.x & 7,
-                            e.y & 7};
-    return position;
 }
 
 /* The small diamond: the costs one pixel to each side of a vector. */

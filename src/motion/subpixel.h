@@ -3,7 +3,7 @@
 #ifndef BM_MOTION_SUBPIXEL_H
 #define BM_MOTION_SUBPIXEL_H
 
-#include "motion/lucas_kanade.h"
+#include "motion/rules.h"
 
 /* The costs are scaled to this many bits, so that no product overflows. */
 enum { BM_FIT_BITS = 22 };
@@ -23,6 +23,14 @@ BM_SHARED int bm_quadratic_cost(uint32_t cost, bool squared, int shift)
 {
     int scaled = (int)(cost >> shift);
     return squared ? scaled * scaled : scaled;
+}
+
+/* Rounded to the nearest, and at most BM_PIXEL in size; the divisor is positive. */
+BM_SHARED int bm_limited_quotient(int64_t dividend, int64_t divisor)
+{
+    int64_t limit = BM_PIXEL * divisor;
+    dividend = dividend < -limit ? -limit : dividend > limit ? limit : dividend;
+    return (int)((uint64_t)(dividend + limit + divisor / 2) / (uint64_t)divisor) - BM_PIXEL;
 }
 
 /* The offset toward the near sides, rounded to a multiple of 1 / 2^bits pixels. */

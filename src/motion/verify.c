@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/tiles.h"
 #include "dispatch/backend.h"
+#include "flow/reference/backend.h"
 #include "motion/pipeline.h"
 #include "motion/reference/backend.h"
 
@@ -20,6 +21,10 @@ typedef struct verification {
     const bmatch_plane *vectors, *costs;
     int radius; /* of the exhaustive search */
     row_findings *rows;
+
+    bm_float_flow flow; /* serves one direction after the other */
+    bool runs_flow;
+    double pixels, differing_pixels;
 } verification;
 
 static void lay_out(void *argument, bm_layout *layout)
@@ -27,6 +32,8 @@ static void lay_out(void *argument, bm_layout *layout)
     verification *check = argument;
     bm_lay_out_float_motion(&check->motion, layout);
     check->rows = bm_take(layout, (uint64_t)check->vectors->height * sizeof *check->rows);
+    if (check->runs_flow)
+        bm_lay_out_float_flow(&check->flow, layout);
 }
 
 /* Within the radius and on the sub-pixel grid; not NaN. */
@@ -66,6 +73,42 @@ static void check_row(void *argument, int row, int worker)
         check_block(check, column, row);
 }
 
+static void count_pixel(verification *check, bool equal)
+{
+    check->pixels++;
+    check->differing_pixels += !equal;
+}
+
+static const float *vector_in(const bmatch_plane *plane, int x, int y)
+{
+    return BM_ROW(const float, plane, y) + (ptrdiff_t)2 * x;
+}
+
+/* The dense outputs from frame `from` to the other; either may be NULL. A raw job's flow repeats
+ * its blocks. */
+static void check_flow(verification *check, int from, const bmatch_plane *blocks,
+                       const bm_vector *camera, const bmatch_plane *flow,
+                       const bmatch_plane *status)
+{
+    const bm_float_frame *luma = check->motion.luma;
+    const int block = check->motion.options.block;
+    if (!flow && !status)
+        return;
+    if (check->runs_flow)
+        bm_run_float_flow(&check->flow, luma[from], luma[!from], blocks, camera);
+    for (int y = 0; y < luma->height; y++) {
+        for (int x = 0; flow && x < luma->width; x++) {
+            const float *given = vector_in(flow, x, y);
+            const float *expected = check->runs_flow ? pixel_at(&check->flow.flow, x, y)
+                                                     : vector_in(blocks, x / block, y / block);
+            count_pixel(check, given[0] == expected[0] && given[1] == expected[1]);
+        }
+        for (int x = 0; status && x < luma->width; x++)
+            count_pixel(check, (float)BM_ROW(const uint8_t, status, y)[x] ==
+                                   value_at(&check->flow.status, x, y, 0));
+    }
+}
+
 static void report(bmatch_context *context, const verification *check)
 {
     row_findings all = {0};
@@ -76,18 +119,41 @@ static void report(bmatch_context *context, const verification *check)
     }
     context->figures[BMATCH_VERIFY_COMPARED] =
         (double)check->vectors->width * check->vectors->height;
-    context->figures[BMATCH_VERIFY_DIFFERENCES] = all.differences;
+    context->figures[BMATCH_VERIFY_DIFFERENCES] = all.differences + check->differing_pixels;
+    context->figures[BMATCH_VERIFY_PIXELS] = check->pixels;
     context->figures[BMATCH_VERIFY_RADIUS] = check->radius;
     if (context->resolved.search == BM_FAST)
         context->figures[BMATCH_VERIFY_COST_RATIO] =
             all.cost == all.exhaustive_cost ? 1 : all.cost / all.exhaustive_cost;
 }
 
-static bmatch_status check_rows(bmatch_context *context, void *argument)
+static bmatch_status check_all(bmatch_context *context, void *argument)
 {
     verification *check = argument;
     bm_prefilter_float_motion(&check->motion);
     bm_run_tiles(context->resolved.threads, check->vectors->height, check_row, check);
+    check_flow(check, 0, check->vectors, &context->camera_votes[0], bm_extra(context, BMATCH_FLOW),
+               bm_extra(context, BMATCH_FLOW_STATUS));
+    check_flow(check, 1, &context->backward_vectors, &context->camera_votes[1],
+               bm_extra(context, BMATCH_BACKWARD_FLOW), NULL);
+    return BMATCH_OK;
+}
+
+/* A host copy may stand for a plane that the match wrote in device memory. */
+static bmatch_status check_dense_plane(bmatch_context *context, bmatch_extra extra,
+                                       const char *name)
+{
+    const bmatch_plane *plane = bm_extra(context, extra), *written = &context->last_extras[extra];
+    if (!plane)
+        return BMATCH_OK;
+    if (plane->memory == BMATCH_DEVICE)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "verifying needs %s in host memory", name);
+    const bool same_place = plane->data == written->data && plane->stride == written->stride;
+    if (plane->width != written->width || plane->height != written->height ||
+        (!same_place && written->memory != BMATCH_DEVICE))
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "%s was attached or changed after the match; detach it, or match again",
+                       name);
     return BMATCH_OK;
 }
 
@@ -105,7 +171,24 @@ static bmatch_status check_arguments(bmatch_context *context, const bmatch_plane
         return bm_fail(context, error, "verifying motion needs the block costs attached");
     if (bm_any_on_device(context, a, b, result, BMATCH_BLOCK_COSTS, BMATCH_BLOCK_COSTS))
         return bm_fail(context, error, "verifying needs the planes in host memory");
-    return BMATCH_OK;
+    BM_TRY(check_dense_plane(context, BMATCH_FLOW, "the flow"));
+    BM_TRY(check_dense_plane(context, BMATCH_FLOW_STATUS, "the flow's status"));
+    return check_dense_plane(context, BMATCH_BACKWARD_FLOW, "the backward flow");
+}
+
+static void plan_flow(verification *check, const bmatch_context *context)
+{
+    const bm_options *options = &context->resolved;
+    check->runs_flow =
+        !options->raw && (bm_extra(context, BMATCH_FLOW) || bm_extra(context, BMATCH_FLOW_STATUS) ||
+                          bm_extra(context, BMATCH_BACKWARD_FLOW));
+    check->flow.threads = options->threads;
+    check->flow.plan.finest = options->detail == BM_COARSE;
+    check->flow.plan.job = (bm_flow_job){.status = context->extras[BMATCH_FLOW_STATUS],
+                                         .block = options->block,
+                                         .width = check->motion.frames->width,
+                                         .height = check->motion.frames->height,
+                                         .radius = options->radius};
 }
 
 bmatch_status bmatch_verify_motion(bmatch_context *context, const bmatch_plane *a,
@@ -120,8 +203,9 @@ bmatch_status bmatch_verify_motion(bmatch_context *context, const bmatch_plane *
                           .radius = options->radius};
     if (options->search == BM_FAST && context->options.radius == BM_AUTO)
         check.radius = COMPARED_RADIUS;
+    plan_flow(&check, context);
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_REFERENCE], lay_out, &check));
-    BM_TRY(bm_lead_team(context, check_rows, &check));
+    BM_TRY(bm_lead_team(context, check_all, &check));
     report(context, &check);
     context->figures[BMATCH_VERIFY_MS] = bm_now_ms() - start;
     return BMATCH_OK;

@@ -87,7 +87,7 @@ PLAIN vec vavrg4(vec a, vec b) EACH_U8((a.u8[i] + b.u8[i] + 1) >> 1)
 PLAIN vec vavrg2(vec a, vec b) EACH_U16((a.u16[i] + b.u16[i] + 1) >> 1)
 
 PLAIN vec mulhi_u16(vec a, vec b) EACH_U16((uint32_t)a.u16[i] * b.u16[i] >> 16)
-/* a * b / 32768, rounded; b must not be negative. */
+/* a * b / 32768, rounded; a and b must not both be -32768. */
 PLAIN vec mulround_s16(vec a, vec b) EACH_S16((a.s16[i] * b.s16[i] + 0x4000) >> 15)
 /* 32-bit lanes, each the sum of two products of signed 16-bit lanes. */
 PLAIN vec dp2a_s16(vec a, vec b)

@@ -1,19 +1,17 @@
-"""Errors against ground truth, beside OpenCV's. Only the peers are told a range."""
+"""Stereo's errors against ground truth, beside OpenCV's. Only the peers are told a range."""
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 import peers
-from library import Flow, Image, Stereo
+from library import Image, Stereo
 from report import Report, Target
-from scenes import Pair, read_image, read_luma, read_true_flow, whole_vectors
+from scenes import Pair, whole_vectors
 from session import Session
 
 MOST_BAD_PERCENT = {"middlebury": 11.8, "kitti": 3.35, "eth3d": 5.5}
 MOST_COARSE_BAD_PERCENT = {"kitti": 3.7, "eth3d": 7}  # elsewhere, fewer than StereoSGBM
 MOST_SSD_LOSS = 1.5
-MOST_FLOW_ERROR = 0.40
 
 
 def bad_percent(disparity: Image, truth: Image, data_set: str) -> float:
@@ -55,25 +53,3 @@ def stereo(session: Session, report: Report) -> None:
         bm, _, block, ssd, _, default = means[name]
         report.row(f"{name}: block - BM", [block - bm], Target("<", 0))
         report.row(f"{name}: ssd - sad", [ssd - default], Target("<=", MOST_SSD_LOSS))
-
-
-def score_flow(session: Session, scene: Path) -> list[float]:
-    """The mean end-point errors of DIS medium and of bmatch. Unknown counts as no motion."""
-    a, b = scene / "a.png", scene / "b.png"
-    ours = Flow(session.library, (read_luma(a), read_luma(b)))
-    ours()
-    grey = read_image(a, cv2.IMREAD_GRAYSCALE), read_image(b, cv2.IMREAD_GRAYSCALE)
-    truth = read_true_flow(scene)
-    errors = (
-        np.nan_to_num(f) - truth for f in (peers.dense_flow(peers.dis_medium(), grey), ours.flow)
-    )
-    return [float(np.nanmean(np.hypot(error[..., 0], error[..., 1]))) for error in errors]
-
-
-def flow(session: Session, report: Report) -> None:
-    scores = [score_flow(session, scene) for scene in session.scenes("flow/middlebury")]
-    report.table("Mean end-point error of the flow, px", "DIS", "bmatch")
-    report.row("middlebury", np.mean(scores, axis=0).tolist(), Target("<=", MOST_FLOW_ERROR))
-    for scene in session.scenes("flow/large"):
-        peer, ours = score_flow(session, scene)
-        report.row(scene.name, [peer, ours], Target("<", round(peer, 3)))

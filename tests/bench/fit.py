@@ -20,7 +20,7 @@ from library import Image
 PARTS = ["tuning", "facets", "trust"]
 DECAY = 2e-6  # of a squared cue's constant, so that one that does not matter goes to 0
 
-CONSTANTS = read_constants()
+CONSTANTS = read_constants("stereo")
 LEAST, MOST = np.array([(constant.least, constant.most) for constant in CONSTANTS]).T
 PROBE_SIZE = np.clip((MOST - LEAST) // 20, 1, 24)
 
@@ -78,14 +78,14 @@ def main() -> None:
     parser.add_argument("--library", type=Path, help="one that fit_constants.py has built")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        library = arguments.library or build_library(Path(folder))
+        library = arguments.library or build_library("stereo", Path(folder))
         scorer = Scorer(library.resolve(), all_examples(arguments.data))
     values = np.array([constant.value for constant in CONSTANTS], float)
     print(scorer.report(values), flush=True)
     for part in arguments.parts:
         values = fit_part(scorer, values, part, arguments.steps)
         print(f"{part}: {scorer.report(values)}", flush=True)
-        write_constants({constant.name: round(v) for constant, v in zip(CONSTANTS, values)})
+        write_constants("stereo", {c.name: round(v) for c, v in zip(CONSTANTS, values)})
 
 
 if __name__ == "__main__":

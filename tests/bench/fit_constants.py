@@ -1,4 +1,4 @@
-"""The constants of src/stereo/fitted.h, and a build of the library in which they are variables."""
+"""The constants of a job's fitted.h, and a build of the library in which they are variables."""
 
 import os
 import re
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-HEADER = SOURCE / "src/stereo/fitted.h"
 LINE = re.compile(r"(\w+) = (-?\d+)(,? +/\* (-?\d+) to (-?\d+) \*/)")
 ARRAY = "bmatch_fitted"  # of fit-replay.c
 
@@ -20,26 +19,31 @@ class Constant:
     most: int
 
 
-def read_constants() -> list[Constant]:
-    found = LINE.findall(HEADER.read_text())
+def header_of(job: str) -> Path:
+    return SOURCE / "src" / job / "fitted.h"
+
+
+def read_constants(job: str) -> list[Constant]:
+    found = LINE.findall(header_of(job).read_text())
     return [Constant(name, int(value), int(low), int(high)) for name, value, _, low, high in found]
 
 
-def write_constants(values: dict[str, int]) -> None:
-    HEADER.write_text(LINE.sub(lambda m: f"{m[1]} = {values[m[1]]}{m[3]}", HEADER.read_text()))
+def write_constants(job: str, values: dict[str, int]) -> None:
+    header = header_of(job)
+    header.write_text(LINE.sub(lambda m: f"{m[1]} = {values[m[1]]}{m[3]}", header.read_text()))
 
 
-def write_variables(folder: Path) -> None:
+def write_variables(job: str, folder: Path) -> None:
     """A header that stands in for fitted.h, where `folder` is searched first."""
-    constants = read_constants()
+    constants = read_constants(job)
     lines = [f"extern int {ARRAY}[];"]
     lines += [f"#define {constant.name} {ARRAY}[{i}]" for i, constant in enumerate(constants)]
-    (folder / "stereo").mkdir(parents=True, exist_ok=True)
-    (folder / "stereo/fitted.h").write_text("\n".join(lines) + "\n")
+    (folder / job).mkdir(parents=True, exist_ok=True)
+    (folder / job / "fitted.h").write_text("\n".join(lines) + "\n")
 
 
-def build_library(folder: Path) -> Path:
-    write_variables(folder)
+def build_library(job: str, folder: Path) -> Path:
+    write_variables(job, folder)
     options = ["--quiet", "--disable-program", "--disable-cuda", "CPPFLAGS=-iquote ."]
     subprocess.run([SOURCE / "configure", *options], cwd=folder, check=True)
     target = "tests/bench/libfit.la"

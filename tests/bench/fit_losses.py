@@ -81,7 +81,7 @@ class Scorer:
         calls.bmatch_open_replay.restype = ctypes.c_void_p
         calls.bmatch_open_replay.argtypes = [ctypes.c_void_p, *PLANES]
         calls.bmatch_replay.argtypes = [ctypes.c_void_p, ctypes.c_bool]
-        self.variables = (ctypes.c_int * len(read_constants())).in_dll(calls, ARRAY)
+        self.variables = (ctypes.c_int * len(read_constants("stereo"))).in_dll(calls, ARRAY)
         self.cases = [Case(library, example) for example in examples]
         self.groups = np.array([example.group for example in examples])
         sizes = Counter(self.groups)

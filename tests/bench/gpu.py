@@ -54,19 +54,34 @@ def times(session: Session, report: Report) -> None:
     row("full, ssd, radius 32", "motion", "street", "search=full raw=on cost=ssd radius=32", 0.22)
     row("full, sad, radius 16", "motion", "street", "search=full raw=on")
     row("fast", "motion", "street", "")
+    for detail in "fine", "coarse":
+        row(f"flow, {detail}", "flow", "street", f"detail={detail}")
+        row(f"with status, {detail}", "status", "street", f"detail={detail}")
+
+
+def differs(session: Session, job: list[object], outputs: list[str]) -> bool:
+    """Whether any file of these options depends on the back end."""
+    files = {}
+    for backend in "cpu", "cuda":
+        names = {option: session.scratch / f"{backend}-{option}.npy" for option in outputs}
+        run(*session.bmatch(*job, *(f"--{o}={n}" for o, n in names.items()), backend=backend))
+        files[backend] = [name.read_bytes() for name in names.values()]
+    return files["cpu"] != files["cuda"]
 
 
 def identity(session: Session, report: Report) -> None:
     require_gpu(session)
-    jobs = {"stereo": ("left.png", "right.png"), "flow": ("a.png", "b.png")}
-    report.table("Real pairs on which the GPU's file is not the CPU's", "pairs", "differ")
-    for group, names in jobs.items():
+    report.table("Real pairs on which a GPU's file is not the CPU's", "pairs", "differ")
+
+    def row(label: str, group: str, inputs: str, outputs: str, *words: str) -> None:
         folders = sorted(session.data(group).glob("*/*"))[: 1 if session.quick else None]
-        differing = 0
-        for folder in folders:
-            inputs = ["motion" if group == "flow" else "stereo", *(folder / n for n in names)]
-            outputs = {name: session.scratch / f"{name}.npy" for name in ("cpu", "cuda")}
-            for backend, output in outputs.items():
-                run(*session.bmatch(*inputs, "-o", output, backend=backend))
-            differing += outputs["cpu"].read_bytes() != outputs["cuda"].read_bytes()
-        report.row(group, [len(folders), differing], Target("<=", 0))
+        differing = sum(
+            differs(session, [*words, *(folder / n for n in inputs.split())], outputs.split())
+            for folder in folders
+        )
+        report.row(label, [len(folders), differing], Target("<=", 0))
+
+    row("stereo", "stereo", "left.png right.png", "output", "stereo")
+    for detail in "fine", "coarse":
+        outputs = "output status backward"
+        row(f"flow, {detail}", "flow", "a.png b.png", outputs, "motion", f"--detail={detail}")

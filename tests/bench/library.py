@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 Image = NDArray[Any]
 
 # From bmatch.h.
-U8, F32, F32X2 = 1, 4, 5
-PIXEL_STATE, FLOW = 3, 5
+U8, U16, F32, F32X2 = 1, 2, 4, 5
+PIXEL_STATE, FLOW, FLOW_STATUS = 3, 5, 7
 MATCHED = 0
 RANGE_MIN, RANGE_MAX, PSNR = 1, 2, 8
 
@@ -28,7 +28,9 @@ class Plane(ctypes.Structure):
 
 
 def plane_of(image: Image) -> Plane:
-    layout = U8 if image.dtype == np.uint8 else F32 if image.ndim == 2 else F32X2
+    layout = (
+        F32X2 if image.ndim == 3 else {"uint8": U8, "uint16": U16, "float32": F32}[image.dtype.name]
+    )
     return Plane(image.ctypes.data, image.strides[0], image.shape[1], image.shape[0], layout, 0)
 
 
@@ -126,3 +128,9 @@ class Flow(Motion):
         super().__init__(library, images, **options)
         self.flow = np.empty((*images[0].shape, 2), np.float32)
         self.check(self.calls.bmatch_attach(self.context, FLOW, plane_of(self.flow)))
+
+    def attach_status(self) -> Image:
+        """The array into which later matches write each pixel's status."""
+        self.status = np.empty(self.flow.shape[:2], np.uint8)
+        self.check(self.calls.bmatch_attach(self.context, FLOW_STATUS, plane_of(self.status)))
+        return self.status

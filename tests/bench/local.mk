@@ -1,12 +1,14 @@
 # `make bench BENCH_FLAGS='SECTION...'`: see bmatch-performance(7).
 EXTRA_DIST += \
-	tests/bench/accuracy.py tests/bench/batches.py tests/bench/bench.py tests/bench/flatness.py \
-	tests/bench/gpu.py tests/bench/growth.py tests/bench/library.py tests/bench/limits.py \
-	tests/bench/motion_speed.py tests/bench/peers.py tests/bench/report.py tests/bench/scenes.py \
-	tests/bench/sections.py tests/bench/robustness.py tests/bench/session.py \
-	tests/bench/camera.py tests/bench/release.py tests/bench/stereo_speed.py tests/bench/trials.py \
+	tests/bench/accuracy.py tests/bench/batches.py tests/bench/bench.py tests/bench/camera.py \
 	tests/bench/fit.py tests/bench/fit_constants.py tests/bench/fit_examples.py \
-	tests/bench/fit_losses.py
+	tests/bench/fit_flow.py tests/bench/fit_losses.py tests/bench/flatness.py \
+	tests/bench/flow_accuracy.py tests/bench/gpu.py tests/bench/growth.py \
+	tests/bench/library.py tests/bench/limits.py tests/bench/motion_speed.py \
+	tests/bench/motion_trials.py tests/bench/peers.py tests/bench/release.py \
+	tests/bench/report.py tests/bench/robustness.py tests/bench/scenes.py \
+	tests/bench/sections.py tests/bench/session.py tests/bench/stereo_speed.py \
+	tests/bench/trials.py
 dist_man_MANS += man/bmatch-performance.7
 
 # The machine's limits, once per instruction set.
@@ -40,7 +42,7 @@ endif
 
 check_PROGRAMS += $(rates_programs)
 
-# For fit.py, which builds it in a folder of its own.
+# For fit.py and fit_flow.py, which build it in a folder of its own.
 check_LTLIBRARIES += tests/bench/libfit.la
 tests_bench_libfit_la_SOURCES = tests/bench/fit-replay.c
 tests_bench_libfit_la_LIBADD = libcore.la

@@ -7,10 +7,11 @@ import peers
 import scenes
 from library import Flow, Image, Motion
 from report import Report, Target
+from scenes import Frames
 from session import Session, Work
 
 EXHAUSTIVE = {"search": "full", "block": 16, "radius": 16, "raw": "on"}
-Frames = tuple[Image, Image]
+LEAST_FLOW_GAIN = {"fine": 2, "coarse": 5}
 
 
 def directions(frames: list[Image]) -> list[Frames]:
@@ -74,15 +75,15 @@ def searches(session: Session, report: Report) -> None:
 
 def flow(session: Session, report: Report) -> None:
     peers.require_opencv_5()
-    groups = {"middlebury, mean": session.scenes("flow/middlebury")}
-    groups |= {scene.name: [scene] for scene in session.scenes("flow/large")}
-    report.race_table("Dense flow against DIS medium, ms", session.library.isas)
-    for name, group in groups.items():
-        times = []
-        for scene in group:
-            frames = scenes.read_luma(scene / "a.png"), scenes.read_luma(scene / "b.png")
-            peer = partial(peers.dense_flow, peers.dis_medium(), frames)
-            matches = [Flow(session.library, frames, isa=isa) for isa in session.library.isas]
-            times.append(session.medians([peer, *matches], 9))
-        theirs, *ours = map(mean, zip(*times))
-        report.race(name, theirs, ours, 2)
+    isas, times = session.library.isas, {}
+    for group in scenes.FLOW_GROUPS:
+        for scene in session.scenes(f"flow/{group}"):
+            frames = scenes.read_frames(scene)
+            works: list[Work] = [partial(peers.dense_flow, peers.dis_medium(), frames)]
+            for detail in LEAST_FLOW_GAIN:
+                works += [Flow(session.library, frames, detail=detail, isa=isa) for isa in isas]
+            times[scenes.flow_name(scene)] = session.medians(works, 9)
+    for i, (detail, least) in enumerate(LEAST_FLOW_GAIN.items()):
+        report.race_table(f"Dense flow, --detail {detail}, against DIS medium, ms", isas)
+        for name, (theirs, *ours) in times.items():
+            report.race(name, theirs, ours[i * len(isas) :][: len(isas)], least)

@@ -1,9 +1,12 @@
-"""Stereo with no options against the release 0.1.0: errors by scene, time and memory."""
+"""Against the release 0.1.0, with no options: stereo's errors, time and memory; block motion."""
+
+from functools import partial
 
 import scenes
 from accuracy import MOST_BAD_PERCENT, bad_percent
 from growth import MOST_FULL_HD_MEGABYTES, stereo_peak
-from library import Stereo
+from library import Motion, Stereo
+from motion_speed import mean_psnr
 from report import Report, Target
 from session import RELEASE, Session
 from stereo_speed import usual_pairs
@@ -41,3 +44,16 @@ def memory(session: Session, report: Report) -> None:
     for detail in "fine", "coarse":
         new = stereo_peak(session, pair, f"--detail={detail}")
         report.row(f"1080p, {detail}", [old, new], Target("<=", MOST_FULL_HD_MEGABYTES))
+
+
+def blocks(session: Session, report: Report) -> None:
+    libraries = session.of_release().library, session.library
+    frames = scenes.street_frames(session, session.count(30))
+    pairs = list(zip(frames, frames[1:]))
+    works = [partial(mean_psnr, Motion(library, pairs[0]), pairs) for library in libraries]
+    old, new = (ms / len(pairs) for ms in session.medians(works, 7))
+    report.table(f"Block motion against {RELEASE}, 1080p, ms", RELEASE, "bmatch", "ratio")
+    report.ratio("street", old, new, Target("<=", 1.2))
+    old, new = (work() for work in works)
+    report.table(f"PSNR of the prediction against {RELEASE}, dB", RELEASE, "bmatch", "gain")
+    report.row("street", [old, new, new - old], Target(">=", -0.3))

@@ -1,7 +1,7 @@
 """The tables that the benchmark prints, and its count of targets."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge, ">": operator.gt}
@@ -56,6 +56,15 @@ class Report:
             word = self.verdict(label, target.met_by(figures[-1]))
             verdict = f"{target.relation} {target.bound:g} {word}"
         self.print_row(label, [digits(figure) for figure in figures], verdict)
+
+    def columns(
+        self, title: str, columns: Mapping[str, Iterable[tuple[str, float, Target]]]
+    ) -> None:
+        """A whole table. Each column gives every row's label, figure and target."""
+        self.table(title, *columns)
+        for cells in zip(*columns.values()):
+            label, _, target = cells[-1]
+            self.row(label, [figure for _, figure, _ in cells], target)
 
     def race_table(self, title: str, isas: Sequence[str]) -> None:
         self.table(title, "peer", *(word for isa in isas for word in (isa, "times")))

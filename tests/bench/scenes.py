@@ -13,6 +13,10 @@ from session import Missing, Session, Size
 FULL_HD, ULTRA_HD = (1920, 1080), (3840, 2160)
 KITTI = "stereo/kitti/000001"
 KITTI_DISPARITIES = 128
+FLOW_GROUPS = "middlebury", "large", "sintel", "kitti"
+STREET, BIKES = "video/street_1080p.264", "video/bikes_640x272.mp4"
+
+Frames = tuple[Image, Image]
 
 
 def read_image(path: Path, flags: int) -> Image:
@@ -42,6 +46,14 @@ def read_true_disparity(folder: Path) -> Image:
     if (folder / "mask.png").exists():
         truth[read_image(folder / "mask.png", cv2.IMREAD_GRAYSCALE) < 255] = np.nan
     return truth
+
+
+def read_frames(folder: Path) -> Frames:
+    return read_luma(folder / "a.png"), read_luma(folder / "b.png")
+
+
+def flow_name(folder: Path) -> str:
+    return f"{folder.parent.name}/{folder.name}"
 
 
 def read_true_flow(folder: Path) -> Image:
@@ -108,15 +120,19 @@ def playtable(session: Session, size: Size = ULTRA_HD) -> Pair:
     return pair.middle((width, width * 9 // 16)).resized(session.size(size))
 
 
-def street_frames(session: Session, count: int) -> list[Image]:
-    video = cv2.VideoCapture(str(session.data("video/street_1080p.264")))
+def clip_frames(session: Session, clip: str, count: int) -> list[Image]:
+    video = cv2.VideoCapture(str(session.data(clip)))
     frames = []
     for _ in range(count):
         decoded, frame = video.read()
         if not decoded:
-            raise Missing("this OpenCV does not decode the street clip")
-        frames.append(cv2.resize(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), session.size(FULL_HD)))
+            raise Missing(f"this OpenCV does not decode {clip}")
+        frames.append(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
     return frames
+
+
+def street_frames(session: Session, count: int) -> list[Image]:
+    return [cv2.resize(f, session.size(FULL_HD)) for f in clip_frames(session, STREET, count)]
 
 
 def y4m_header(frame: Image) -> bytes:

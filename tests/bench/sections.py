@@ -7,10 +7,12 @@ from pathlib import Path
 
 import accuracy
 import batches
+import flow_accuracy
 import gpu
 import growth
 import limits
 import motion_speed
+import motion_trials
 import release
 import stereo_speed
 import trials
@@ -41,15 +43,19 @@ def robustness(session: Session, report: Report) -> None:
 
 SECTIONS: dict[str, Callable[[Session, Report], None]] = {
     "stereo-accuracy": accuracy.stereo,
-    "flow-accuracy": accuracy.flow,
+    "flow-accuracy": flow_accuracy.errors,
+    "flow-status": flow_accuracy.status,
     "degraded": trials.degraded,
     "flicker": trials.flicker,
     "honesty": trials.honesty,
     "near": trials.near,
     "handheld": trials.handheld,
+    "movers": motion_trials.movers,
+    "exposure": motion_trials.exposure,
     "release-errors": release.errors,
     "release-time": release.time,
     "release-memory": release.memory,
+    "release-blocks": release.blocks,
     "default": stereo_speed.default,
     "block": stereo_speed.block,
     "options": stereo_speed.options,

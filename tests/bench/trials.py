@@ -37,11 +37,8 @@ def section(title: str, trial: Trial, variants: Variants) -> Callable[[Session, 
             matchers[RELEASE] = partial(match_with, session.release.library, {})
         for name, options in {**variants, "bmatch": {}}.items():
             matchers[name] = partial(match_with, session.library, options)
-        columns = [list(trial(session, Camera(), match)) for match in matchers.values()]
-        report.table(title, *matchers)
-        for cells in zip(*columns):
-            label, _, target = cells[-1]
-            report.row(label, [figure for _, figure, _ in cells], target)
+        columns = {name: trial(session, Camera(), match) for name, match in matchers.items()}
+        report.columns(title, columns)
 
     return run
 

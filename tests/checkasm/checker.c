@@ -9,7 +9,7 @@
 #include "dispatch/isa.h"
 
 enum {
-    MOST_STAGES = 64,
+    MOST_STAGES = 96,
     MOST_FAILURES_SHOWN = 20,
     LEAST_REPEATS = 3,
     MOST_REPEATS = 25,
@@ -42,6 +42,20 @@ void add_output(trial *trial, bmatch_plane plane)
         trial->outputs[trial->output_count++] = plane;
 }
 
+void add_padded(trial *trial, bmatch_plane plane, int pad)
+{
+    plane.data = BM_ROW(char, &plane, -pad) - pad * bm_pixel_size(plane.format);
+    plane.width += 2 * pad;
+    plane.height += 2 * pad;
+    add_output(trial, plane);
+}
+
+void add_pair(trial *trial, const bmatch_plane pair[2], int pad)
+{
+    add_padded(trial, pair[0], pad);
+    add_padded(trial, pair[1], pad);
+}
+
 void add_records(trial *trial, void *first, size_t bytes, size_t stride, int count)
 {
     add_output(trial,
@@ -67,6 +81,13 @@ void begin_job(const char *description, int width, int height, bool timed)
     snprintf(job.description, sizeof job.description, "%s", description);
     job.pixels = (double)width * height;
     job.timed = timed;
+}
+
+void begin_seeded_job(int seed, int width, int height)
+{
+    char description[64];
+    snprintf(description, sizeof description, "seed %d: %dx%d", seed, width, height);
+    begin_job(description, width, height, false);
 }
 
 static size_t row_bytes(const bmatch_plane *plane)

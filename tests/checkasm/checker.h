@@ -20,6 +20,10 @@ typedef struct trial {
 /* A plane without data is passed over. */
 void add_output(trial *trial, bmatch_plane plane);
 
+/* With their padding, which later stages read. */
+void add_padded(trial *trial, bmatch_plane plane, int pad);
+void add_pair(trial *trial, const bmatch_plane pair[2], int pad);
+
 /* `bytes` of each of `count` records that lie `stride` apart. */
 void add_records(trial *trial, void *first, size_t bytes, size_t stride, int count);
 
@@ -28,6 +32,7 @@ void expect_stage(const char *name);
 
 /* The trials that follow belong to a job on images of that size. With `timed`, they are timed. */
 void begin_job(const char *description, int width, int height, bool timed);
+void begin_seeded_job(int seed, int width, int height);
 
 /* Leaves the outputs as plain C wrote them. */
 void check_stage(const trial *trial);
@@ -49,7 +54,13 @@ bool set_workload_options(bmatch_context *context, const workload *work);
 bool check_facets(int first_seed, int jobs);
 bool check_stereo(int first_seed, int jobs);
 bool check_motion(int first_seed, int jobs);
+bool check_flow(int first_seed, int jobs);
 bool time_stereo(const workload *work);
 bool time_motion(const workload *work);
+
+/* Runs the dense flow of a motion job, and checks each step. With a generator, some steps' outputs
+ * are then scrambled. */
+struct bm_cpu_flow;
+void check_flow_steps(struct bm_cpu_flow *cpu, uint64_t *scrambling);
 
 #endif

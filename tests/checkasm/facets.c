@@ -38,9 +38,7 @@ bool check_facets(int first_seed, int jobs)
 {
     for (int seed = first_seed; seed < first_seed + jobs; seed++) {
         facet_fits set = seeded_fits(seed);
-        char description[32];
-        snprintf(description, sizeof description, "seed %d", seed);
-        begin_job(description, set.fits->columns, set.fits->rows, false);
+        begin_seeded_job(seed, set.fits->columns, set.fits->rows);
         trial trial = {.name = "facets", .run = run_fits, .stage = &set};
         for (int i = 0; i < set.count; i++) {
             add_output(&trial, set.fits[i].row_moments);

@@ -103,5 +103,6 @@ int main(int argc, char **argv)
     bool ran = check_facets(numbers[0], numbers[1]);
     ran &= check_stereo(numbers[0], numbers[1]);
     ran &= check_motion(numbers[0], numbers[1]);
+    ran &= check_flow(numbers[0], numbers[1]);
     return !(report_stages() && ran);
 }

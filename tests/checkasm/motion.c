@@ -1,5 +1,5 @@
 /* The stages of motion. */
-#include "../unit/motion-jobs.h"
+#include "../unit/flow-jobs.h"
 #include "checker.h"
 #include "motion/cpu/backend.h"
 #include "motion/rules.h"
@@ -11,7 +11,7 @@ static const char *const stage_names[] = {
     [BM_MOTION_TEXTURE] = "motion texture",
     [BM_MOTION_SOBEL] = "motion sobel",
     [BM_MOTION_FULL_SEARCH] = "motion full_search",
-    [BM_MOTION_NODES] = "motion nodes",
+    [BM_MOTION_SEEDS] = "motion seeds",
     [BM_MOTION_EXPOSURE] = "motion exposure",
     [BM_MOTION_FAST_SEARCH] = "motion fast_search",
     [BM_MOTION_MISMATCH] = "motion mismatch",
@@ -23,8 +23,7 @@ static const char *const stage_names[] = {
     [BM_MOTION_CAMERA] = "motion camera",
     [BM_MOTION_FOLLOW] = "motion follow",
     [BM_MOTION_PREDICT] = "motion predict",
-    [BM_MOTION_ASSIGN] = "motion assign",
-    [BM_MOTION_FLOW] = "motion flow",
+    [BM_MOTION_RAW_FLOW] = "motion raw_flow",
 };
 static_assert(BM_COUNT(stage_names) == BM_MOTION_STAGES, "a name for each stage");
 static const char sample_range_name[] = "motion sample_range";
@@ -62,21 +61,6 @@ static void run_step(void *argument, int isa)
     bm_cpu_motion_backend.run(&run->cpu, run->cpu.job, run->step);
 }
 
-/* Later stages read the padding, so it counts. */
-static void add_padded(trial *trial, bmatch_plane plane, int pad)
-{
-    plane.data = BM_ROW(char, &plane, -pad) - pad * bm_pixel_size(plane.format);
-    plane.width += 2 * pad;
-    plane.height += 2 * pad;
-    add_output(trial, plane);
-}
-
-static void add_pair(trial *trial, const bmatch_plane pair[2], int pad)
-{
-    add_padded(trial, pair[0], pad);
-    add_padded(trial, pair[1], pad);
-}
-
 static void add_cells(trial *trial, void *cells, const bm_grid *grid, size_t size)
 {
     add_records(trial, cells, size * (size_t)grid->columns, size * (size_t)grid->columns,
@@ -91,7 +75,7 @@ static void add_outputs(trial *trial, const bm_motion_job *job, const bm_motion_
     case BM_MOTION_PYRAMID: add_pair(trial, level->luma, level->luma_pad); break;
     case BM_MOTION_TEXTURE: add_pair(trial, level->texture, level->texture_pad); break;
     case BM_MOTION_SOBEL: add_pair(trial, job->features, level->luma_pad); break;
-    case BM_MOTION_NODES: add_cells(trial, step->to.nodes, &step->to, sizeof(bm_node)); break;
+    case BM_MOTION_SEEDS: add_cells(trial, step->to.nodes, &step->to, sizeof(bm_node)); break;
     case BM_MOTION_EXPOSURE: add_records(trial, job->lighting, sizeof(bm_lighting), 0, 1); break;
     case BM_MOTION_MISMATCH: add_cells(trial, job->cells, &job->movers, sizeof(bm_cell)); break;
     case BM_MOTION_SHORTLIST: add_records(trial, job->shortlist, sizeof(bm_shortlist), 0, 1); break;
@@ -114,18 +98,8 @@ static void add_outputs(trial *trial, const bm_motion_job *job, const bm_motion_
         add_output(trial, job->costs);
         break;
     case BM_MOTION_PREDICT: add_output(trial, job->predicted); break;
-    case BM_MOTION_ASSIGN: add_padded(trial, job->field, BM_FIELD_PAD); break;
     default: add_output(trial, job->flow);
     }
-}
-
-static void scramble_texture(const bmatch_plane *texture, int pad, uint64_t *state)
-{
-    bmatch_plane bytes = *texture;
-    bytes.format = BMATCH_U8;
-    bytes.width *= 4;
-    scramble(&bytes, BM_MAX_TEXTURE_BYTE, 0, state);
-    bm_pad_rows(texture, 0, texture->height, pad, pad);
 }
 
 /* Any multiples of `unit` within the radius. */
@@ -137,16 +111,6 @@ static void scramble_grid(const bm_grid *grid, int radius, int unit, uint64_t *s
         grid->nodes[i].x = (int16_t)(unit * scrambled(spread, -most, most, state));
         grid->nodes[i].y = (int16_t)(unit * scrambled(spread, -most, most, state));
     }
-}
-
-static void scramble_field(const bmatch_plane *field, uint64_t *state)
-{
-    const enum spread spread = any_spread(state);
-    const int most = BM_MAX_RADIUS * BM_PIXEL;
-    for (int y = 0; y < field->height; y++)
-        for (int i = 0; i < 2 * field->width; i++)
-            BM_ROW(int16_t, field, y)[i] = (int16_t)scrambled(spread, -most, most, state);
-    bm_pad_rows(field, 0, field->height, BM_FIELD_PAD, BM_FIELD_PAD);
 }
 
 /* Hands the next stage any values that its inputs may have, which no frames would lead to. */
@@ -161,9 +125,9 @@ static void scramble_outputs(const bm_motion_job *job, const bm_motion_step *ste
         break;
     case BM_MOTION_TEXTURE:
         for (int i = 0; i < 2; i++)
-            scramble_texture(&level->texture[i], level->texture_pad, state);
+            scramble_texture(&level->texture[i], BM_MAX_TEXTURE_BYTE, level->texture_pad, state);
         break;
-    case BM_MOTION_NODES: scramble_grid(&step->to, level->radius, 1, state); break;
+    case BM_MOTION_SEEDS: scramble_grid(&step->to, level->radius, 1, state); break;
     case BM_MOTION_FULL_SEARCH:
     case BM_MOTION_FAST_SEARCH: scramble_grid(&job->whole, job->radius, BM_PIXEL, state); break;
     case BM_MOTION_EXPOSURE:
@@ -173,7 +137,6 @@ static void scramble_outputs(const bm_motion_job *job, const bm_motion_step *ste
         job->lighting->uneven = random_between(state, 0, 1);
         break;
     case BM_MOTION_FAR_SEARCH: scramble_grid(&job->movers, job->radius, BM_PIXEL, state); break;
-    case BM_MOTION_ASSIGN: scramble_field(&job->field, state); break;
     default: break;
     }
 }
@@ -199,10 +162,12 @@ static bmatch_status run_job(const test_job *test, uint64_t *scrambling)
     bm_begin_job(context);
     BM_TRY(bm_check_motion_planes(context, &test->a, &test->b, &test->vectors,
                                   context->resolved.block));
-    bm_plan_motion(context, &job, &test->a, &test->b, &test->vectors);
+    bm_plan_motion(context, &job, &test->a, &test->b, &test->vectors, context->extras);
     BM_TRY(bm_lay_out(context, memory, bm_lay_out_cpu_motion, &run.cpu));
     memset(memory->data, 0x55, memory->size);
     bm_run_motion(&job, &checking, &run);
+    if (bm_needs_dense_flow(&job))
+        check_flow_steps(&run.cpu.flow, scrambling);
     return BMATCH_OK;
 }
 
@@ -217,10 +182,7 @@ bool check_motion(int first_seed, int jobs)
                                  : random_job((uint64_t)seed, 70, 30, 300);
         if (seed % 5 < 3)
             bmatch_attach(job.context, BMATCH_FLOW, &job.flow);
-        char description[64];
-        snprintf(description, sizeof description, "seed %d: %dx%d", seed, job.a.width,
-                 job.a.height);
-        begin_job(description, job.a.width, job.a.height, false);
+        begin_seeded_job(seed, job.a.width, job.a.height);
         CHECK(run_job(&job, seed % 7 < 3 ? &state : NULL) == BMATCH_OK, "%s",
               bmatch_message(job.context));
         free_job(&job);
@@ -228,7 +190,7 @@ bool check_motion(int first_seed, int jobs)
     return checks_failed == 0;
 }
 
-/* With every output attached. */
+/* With every output attached but the backward flow, which repeats the same stages. */
 bool time_motion(const workload *work)
 {
     const bmatch_plane *images = work->images;
@@ -237,15 +199,16 @@ bool time_motion(const workload *work)
     bmatch_destroy(options);
     if (!block)
         return false;
-    test_job owner =
-        new_job(images[0].format, images[1].format, images->width, images->height, block);
-    test_job job = owner;
+    dense_job owner = with_dense_outputs(
+        new_job(images[0].format, images[1].format, images->width, images->height, block));
+    test_job job = owner.job;
     job.a = images[0];
     job.b = images[1];
     set_workload_options(job.context, work);
-    bmatch_attach(job.context, BMATCH_FLOW, &job.flow);
+    if (job.context->options.raw)
+        bmatch_attach(job.context, BMATCH_FLOW_STATUS, NULL);
     begin_job("the timed pair", images->width, images->height, true);
     CHECK(run_job(&job, NULL) == BMATCH_OK, "%s", bmatch_message(job.context));
-    free_job(&owner);
+    free_dense_job(&owner);
     return checks_failed == 0;
 }

@@ -32,4 +32,14 @@ static inline void scramble(const bmatch_plane *plane, int most, int padding, ui
     bm_pad_rows(plane, 0, plane->height, padding, padding);
 }
 
+static inline void scramble_texture(const bmatch_plane *texture, int most, int padding,
+                                    uint64_t *state)
+{
+    bmatch_plane bytes = *texture;
+    bytes.format = BMATCH_U8;
+    bytes.width *= 4;
+    scramble(&bytes, most, 0, state);
+    bm_pad_rows(texture, 0, texture->height, padding, padding);
+}
+
 #endif

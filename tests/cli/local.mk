@@ -6,6 +6,8 @@ cli_tests = \
 	tests/cli/test_ffmpeg_images.py \
 	tests/cli/test_filters.py \
 	tests/cli/test_floats.py \
+	tests/cli/test_flow.py \
+	tests/cli/test_flow_outputs.py \
 	tests/cli/test_folders.py \
 	tests/cli/test_grey.py \
 	tests/cli/test_limits.py \
@@ -35,7 +37,8 @@ EXTRA_DIST += $(cli_tests) tests/cli/conftest.py tests/cli/helpers.py tests/cli/
 check_PROGRAMS += tests/cli/bmatch-spoilt
 tests_cli_bmatch_spoilt_SOURCES = $(bmatch_SOURCES) tests/cli/spoil.c
 tests_cli_bmatch_spoilt_LDADD = $(bmatch_LDADD)
-tests_cli_bmatch_spoilt_LDFLAGS = $(bmatch_LDFLAGS) -Wl,--wrap=bmatch_stereo,--wrap=bmatch_motion
+tests_cli_bmatch_spoilt_LDFLAGS = $(bmatch_LDFLAGS) \
+	-Wl,--wrap=bmatch_attach,--wrap=bmatch_stereo,--wrap=bmatch_motion
 
 check_PROGRAMS += tests/cli/bmatch-starved
 tests_cli_bmatch_starved_SOURCES = $(bmatch_SOURCES) $(starving_sources)

@@ -197,7 +197,7 @@ def flow_error(folder):
 
 
 def test_accuracy_on_middlebury():
-    assert np.mean([flow_error(scene) for scene in real_data("flow/middlebury").iterdir()]) <= 0.40
+    assert np.mean([flow_error(scene) for scene in real_data("flow/middlebury").iterdir()]) <= 0.26
 
 
 @pytest.mark.parametrize(("scene", "dis_medium"), [("sintel-alley", 0.293), ("kitti", 23.7)])

@@ -40,6 +40,11 @@ BM_DEVICE uint32_t from_lane(uint32_t value, int source, int width)
     return source >= 0 && source < width ? values[first + source] : value;
 }
 
+BM_DEVICE uint32_t shuffle(uint32_t value, int lane, int width = WARP)
+{
+    return from_lane(value, lane & (width - 1), width);
+}
+
 BM_DEVICE uint32_t shuffle_up(uint32_t value, int lanes, int width = WARP)
 {
     return from_lane(value, stand_in_now.lane % width - lanes, width);

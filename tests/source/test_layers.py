@@ -16,7 +16,7 @@ FILES = {
     if path.suffix in (".c", ".h", ".cu") and path.name != "modules.c"
 }
 
-JOBS = ["stereo", "motion"]
+JOBS = ["stereo", "flow", "motion"]
 # A job's public functions choose the back end, so they see all of it.
 ENTRIES = {
     "stereo/stereo.c",
@@ -30,15 +30,16 @@ ENTRIES = {
 BELOW = {"base": [], "simd": ["base"], "gpu": ["base"], "dispatch": ["base", "simd", "gpu"]}
 BACK_ENDS = {"cpu": ["simd"], "cuda": ["gpu"], "reference": []}
 # The parts that a job shares with others. Each of its rooms sees the same room of those.
-SHARED = {"stereo": ["facets"]}
+SHARED = {"stereo": ["facets"], "flow": ["facets"], "motion": ["flow"]}
 for part in ["facets", *JOBS]:
     shared = SHARED.get(part, [])
     BELOW[part] = ["base", *shared]  # the definition
     for back_end, tools in BACK_ENDS.items():
         same_rooms = [f"{other}/{back_end}" for other in shared]
         BELOW[f"{part}/{back_end}"] = [*BELOW[part], part, *tools, *same_rooms]
-for job in JOBS:
-    BELOW[f"{job} entries"] = ["base", "dispatch", *(room for room in BELOW if job in room)]
+for job, parts in {"stereo": ["stereo"], "motion": ["flow", "motion"]}.items():
+    rooms = [room for room in BELOW if room.split("/")[0] in parts]
+    BELOW[f"{job} entries"] = ["base", "dispatch", *rooms]
 BELOW |= {
     "bench": ["base", "motion"],
     "bench/cpu": ["base", "bench", "simd"],
@@ -53,7 +54,7 @@ UTILITIES = {f"base/{name}.h" for name in ["arithmetic", "clock", "half", "limit
 UTILITIES |= {"base/arc_tangent.h"}
 
 # The float path does not have these motion stages. It checks the cost of any search's vectors.
-WITHOUT_REFERENCE = {"pyramid", "nodes", "fast_search", "predict", "assign", "flow"}
+WITHOUT_REFERENCE = {"pyramid", "seeds", "fast_search", "predict", "raw_flow"}
 WITHOUT_REFERENCE |= {"exposure", "mismatch", "shortlist", "far_search", "adopt"}
 WITHOUT_REFERENCE |= {"patches", "camera", "follow"}
 
@@ -96,10 +97,15 @@ def test_includes_point_down(room):
 def test_the_float_path_takes_only_constants_and_types(job):
     taken = {found for _, found in included_by(f"{job}/reference") if room_of(found) == job}
     split_rules = {"facets/rules.h", *(f"stereo/{p}_rules.h" for p in ("sgm", "cell", "pull"))}
-    assert taken <= {f"{job}/job.h", f"{job}/rules.h", *split_rules}
+    split_rules |= {name for name in FILES if re.fullmatch(r"flow/\w*rules\.h", name)}
+    split_rules |= {"base/lucas_kanade.h", "base/sampling.h"}
+    # The flow's float path is a back end of its pipeline, which gives the order of the steps.
+    others = {"flow/fitted.h", "flow/pipeline.h"}
+    assert taken <= {f"{job}/job.h", f"{job}/rules.h", *split_rules, *others}
     rules = re.findall(r"\nBM_SHARED.*?(bm_\w+)\(", "".join(FILES[name] for name in split_rules))
     code = "".join(text for name, text in FILES.items() if room_of(name) == f"{job}/reference")
-    assert "bm_rate_cell" in rules and [rule for rule in rules if f"{rule}(" in code] == []
+    assert {"bm_rate_cell", "bm_linearise", "bm_claim"} <= set(rules)
+    assert [rule for rule in rules if f"{rule}(" in code] == []
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -119,11 +125,11 @@ def test_a_stage_of_the_set_up_has_a_file_of_its_name():
     assert [stage for stage in stages if f"stereo/cpu/{stage}.c" not in FILES] == []
 
 
-def test_the_headers_of_both_definitions_compile_together():
+def test_the_headers_of_all_definitions_compile_together():
     headers = [name for name in FILES if room_of(name) in JOBS and name.endswith(".h")]
-    assert {"stereo/rules.h", "motion/rules.h"} <= set(headers)
+    assert {"stereo/rules.h", "flow/rules.h", "motion/rules.h"} <= set(headers)
     # What the searches ask of a back end.
-    text = """#include "motion/lucas_kanade.h"
+    text = """#include "motion/seed_window.h"
         typedef struct bm_window bm_window;
         uint32_t bm_window_cost(const bm_window *, bm_vector);
         bm_diamond bm_window_diamond(const bm_window *, bm_vector);

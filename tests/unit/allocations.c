@@ -5,7 +5,7 @@
 #include "starve.h"
 
 enum { WIDTH = 48, HEIGHT = 32, BLOCK = 16 };
-enum { A, B, DISPARITY, VECTORS, COSTS, FLOW, PLANES };
+enum { A, B, DISPARITY, VECTORS, COSTS, FLOW, STATUS, BACKWARD, PLANES };
 
 typedef bmatch_status call(bmatch_context *context, const bmatch_plane *planes);
 
@@ -24,6 +24,8 @@ static bmatch_status motion(bmatch_context *context, const bmatch_plane *planes)
 {
     bmatch_attach(context, BMATCH_BLOCK_COSTS, &planes[COSTS]);
     bmatch_attach(context, BMATCH_FLOW, &planes[FLOW]);
+    bmatch_attach(context, BMATCH_FLOW_STATUS, &planes[STATUS]);
+    bmatch_attach(context, BMATCH_BACKWARD_FLOW, &planes[BACKWARD]);
     BM_TRY(bmatch_motion(context, &planes[A], &planes[B], &planes[VECTORS]));
     return bmatch_verify_motion(context, &planes[A], &planes[B], &planes[VECTORS]);
 }
@@ -94,7 +96,8 @@ int main(void)
     static const trial trials[] = {{stereo, "method", "sgm"},
                                    {stereo, "method", "block"},
                                    {motion, "search", "fast"},
-                                   {motion, "search", "full"}};
+                                   {motion, "search", "full"},
+                                   {motion, "detail", "coarse"}};
     starve_after(0);
     CHECK(!bmatch_create() && stop_starving(), "a context");
 
@@ -103,6 +106,8 @@ int main(void)
                                    new_packed_plane(BMATCH_F32, WIDTH, HEIGHT),
                                    new_packed_plane(BMATCH_F32X2, WIDTH / BLOCK, HEIGHT / BLOCK),
                                    new_packed_plane(BMATCH_U32, WIDTH / BLOCK, HEIGHT / BLOCK),
+                                   new_packed_plane(BMATCH_F32X2, WIDTH, HEIGHT),
+                                   new_packed_plane(BMATCH_U8, WIDTH, HEIGHT),
                                    new_packed_plane(BMATCH_F32X2, WIDTH, HEIGHT)};
     paint(&planes[A], NOISE, 0, 0, 1, 0);
     paint(&planes[B], NOISE, -3, 0, 1, 0);

@@ -2,7 +2,7 @@
  */
 #include "motion-jobs.h"
 #include "motion/cpu/backend.h"
-#include "motion/flow_rules.h"
+#include "motion/rules.h"
 
 enum { JOBS = 160 };
 
@@ -34,57 +34,11 @@ static bool texture_is_right(const bm_motion_level *level, int x, int y)
     return right;
 }
 
-static int pixel_cost(const bmatch_plane texture[2], int x, int y, bm_vector v)
-{
-    const bm_vector eighths = bm_eighths(v);
-    const int left = x + (eighths.x >> 3);
-    const int top = y + (eighths.y >> 3);
-    int cost = 0;
-    for (int byte = 0; byte < 4; byte++) {
-        int corners[4];
-        for (int i = 0; i < 4; i++)
-            corners[i] = byte_at(&texture[1], left + i % 2, top + i / 2, byte);
-        cost += bm_abs(byte_at(texture, x, y, byte) - bm_bilinear(corners[0], corners[1],
-                                                                  corners[2], corners[3],
-                                                                  eighths.x & 7, eighths.y & 7));
-    }
-    return bm_min(cost, BM_PIXEL_COST_LIMIT);
-}
-
-static int pixel_score(const bm_motion_level *level, int x, int y, bm_vector v)
-{
-    int score = 0;
-    for (int tap = 0; tap < BM_SUPPORT_TAPS; tap++) {
-        bm_vector at = {x + bm_tap_offset(tap).x, y + bm_tap_offset(tap).y};
-        score += pixel_cost(level->texture, at.x, at.y, v) *
-                 bm_tap_weight(byte_at(level->luma, x, y, 0), byte_at(level->luma, at.x, at.y, 0));
-    }
-    return score;
-}
-
-static bool field_is_right(const bm_motion_job *job, const bm_grid *grid, int x, int y)
-{
-    bm_vector list[BM_MOST_CELL_CANDIDATES];
-    int count = bm_list_cell_candidates(list, grid, x / BM_FLOW_CELL, y / BM_FLOW_CELL);
-    int winner = 0;
-    for (int i = 1; i < count; i++)
-        if (pixel_score(job->levels, x, y, list[i]) < pixel_score(job->levels, x, y, list[winner]))
-            winner = i;
-    bm_node own = bm_node_at(grid, x / BM_FLOW_SPACING, y / BM_FLOW_SPACING);
-    bm_vector v = bm_settle_pixel(bm_vector_of(own.x, own.y), list[winner]);
-    const int16_t *found = BM_ROW(const int16_t, &job->field, y) + 2 * x;
-    return found[0] == v.x && found[1] == v.y;
-}
-
 static bool flow_is_right(const bm_motion_job *job, int x, int y)
 {
     const float *found = BM_ROW(const float, &job->flow, y) + 2 * x;
     const bm_vector block = bm_block_vector(job, x, y);
-    if (job->raw)
-        return found[0] * BM_PIXEL == (float)block.x && found[1] * BM_PIXEL == (float)block.y;
-    const int16_t *value = BM_ROW(const int16_t, &job->field, y) + 2 * x;
-    return found[0] == bm_flow_sample(value, job->field.stride / 2) &&
-           found[1] == bm_flow_sample(value + 1, job->field.stride / 2);
+    return found[0] * BM_PIXEL == (float)block.x && found[1] * BM_PIXEL == (float)block.y;
 }
 
 /* The stages left out are checked against the float path, or are the shared rules themselves. */
@@ -98,8 +52,7 @@ static bool pixel_is_right(const bm_motion_job *job, const bm_motion_step *step,
         return job->predicted.format != BMATCH_U8 ||
                byte_at(&job->predicted, x, y, 0) ==
                    bm_predict_sample(job, x, y, bm_block_vector(job, x, y));
-    case BM_MOTION_ASSIGN: return (x + y) % 7 || field_is_right(job, &step->from, x, y);
-    case BM_MOTION_FLOW: return flow_is_right(job, x, y);
+    case BM_MOTION_RAW_FLOW: return flow_is_right(job, x, y);
     default: return true;
     }
 }
@@ -125,10 +78,10 @@ static void check_job(const test_job *test)
 {
     const bm_motion_backend checking = {bm_cpu_motion_backend.sample_range, check_step};
     bm_motion_job job;
-    bm_cpu_motion cpu = {&job, BM_ISA_C, 1, NULL};
+    bm_cpu_motion cpu = {.job = &job, .isa = BM_ISA_C, .threads = 1};
     bm_buffer buffer = {0};
     bm_begin_job(test->context);
-    bm_plan_motion(test->context, &job, &test->a, &test->b, &test->vectors);
+    bm_plan_motion(test->context, &job, &test->a, &test->b, &test->vectors, test->context->extras);
     if (bm_lay_out(test->context, &buffer, bm_lay_out_cpu_motion, &cpu) != BMATCH_OK)
         abort();
     memset(buffer.data, 0xaa, buffer.size); /* reading what no step wrote will show */

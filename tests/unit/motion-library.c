@@ -2,29 +2,7 @@
 #include <math.h>
 
 #include "base/context.h"
-#include "motion-jobs.h"
-
-static bmatch_status try_match(const test_job *job)
-{
-    return bmatch_motion(job->context, &job->a, &job->b, &job->vectors);
-}
-
-static void match(const test_job *job)
-{
-    CHECK(try_match(job) == BMATCH_OK, "%s", bmatch_message(job->context));
-}
-
-static double figure(const test_job *job, bmatch_figure which)
-{
-    return bmatch_get_figure(job->context, which);
-}
-
-/* NaN if verifying fails. */
-static double differences(const test_job *job)
-{
-    bmatch_status status = bmatch_verify_motion(job->context, &job->a, &job->b, &job->vectors);
-    return status == BMATCH_OK ? figure(job, BMATCH_VERIFY_DIFFERENCES) : (double)NAN;
-}
+#include "motion-calls.h"
 
 static test_job shifted_scene(int format, int width, int height, enum fill fill, int dx, int dy)
 {
@@ -53,10 +31,7 @@ static void test_random_jobs_equal_the_float_path(void)
 static uint64_t hash_of_match(const test_job *job)
 {
     match(job);
-    uint64_t hash = hash_plane(hash_plane(0, &job->vectors), &job->costs);
-    for (bmatch_figure which = BMATCH_GLOBAL_DX; which <= BMATCH_SCENE_CUT; which++)
-        hash = hash_bytes(hash, &job->context->figures[which], sizeof(double));
-    return hash_plane(hash_plane(hash, &job->flow), &job->predicted);
+    return hash_match(job);
 }
 
 static void test_one_answer(void)
@@ -180,17 +155,10 @@ static void test_deep_frames(double gain, int floor)
     free_job(&job);
 }
 
-static void check_refused(const test_job *job, bmatch_status status, const char *words)
-{
-    const char *message = bmatch_message(job->context);
-    CHECK(status == BMATCH_ERROR_ARGUMENT && strstr(message, words), "'%s' lacks '%s'", message,
-          words);
-}
-
 static void test_refusals(void)
 {
     test_job job = shifted_scene(BMATCH_U8, 40, 20, NOISE, 0, 0);
-    check_refused(&job, bmatch_verify_motion(job.context, &job.a, &job.b, &job.vectors), "first");
+    check_refused(&job, try_verify(&job), "first");
     check_refused(&job, bmatch_motion(job.context, &job.a, NULL, &job.vectors), "frame B");
     check_refused(&job, bmatch_motion(job.context, &job.a, &job.b, NULL), "vectors");
     check_refused(&job, bmatch_motion(job.context, &job.a, &job.b, &job.flow), "3x2");
@@ -203,8 +171,7 @@ static void test_refusals(void)
         bmatch_attach(job.context, extra, NULL);
     }
     match(&job);
-    check_refused(&job, bmatch_verify_motion(job.context, &job.a, &job.b, &job.vectors),
-                  "block costs");
+    check_refused(&job, try_verify(&job), "block costs");
     free_job(&job);
 }
 

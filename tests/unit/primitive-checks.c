@@ -3,6 +3,9 @@
 #include "check.h"
 #include "primitives.h"
 #include "simd/floats.h"
+#include "simd/gathers.h"
+#include "simd/median.h"
+#include "simd/orders.h"
 #include "simd/planar.h"
 #include "simd/transpose.h"
 #include "simd/windows.h"
@@ -135,7 +138,10 @@ static void check_products_and_shifts(int count)
 {
     EXPECT_16(mul_16(A, B), (int64_t)a.u16[i] * b.u16[i]);
     EXPECT_16(mulhi_u16(A, B), (int64_t)a.u16[i] * b.u16[i] / 65536);
-    EXPECT_16(mulround_s16(A, shr_u16(B, 1)), (a.s16[i] * (b.u16[i] / 2) + 16384) >> 15);
+    EXPECT_16(mulround_s16(A, max_s16(B, splat_16(-INT16_MAX))),
+              (a.s16[i] * bm_max(b.s16[i], -INT16_MAX) + 16384) >> 15);
+    EXPECT_16(mulround_s16(max_s16(A, splat_16(-INT16_MAX)), B),
+              (bm_max(a.s16[i], -INT16_MAX) * b.s16[i] + 16384) >> 15);
     EXPECT_32(dp2a_s16(A, B),
               (int64_t)a.s16[2 * i] * b.s16[2 * i] + a.s16[2 * i + 1] * b.s16[2 * i + 1]);
     EXPECT_8(select_8(at_most_u8(A, splat_8(15)), square_small_u8(A), B),
@@ -220,6 +226,89 @@ static void check_shuffles(void)
     EXPECT_8(slide_bytes(A, B, 2), slid(i + 2));
     EXPECT_8(slide_bytes(A, B, 8), slid(i + 8));
     EXPECT_8(slide_bytes(A, B, 15), slid(i + 15));
+}
+
+static uint32_t word_at(const uint8_t *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static void check_gathers(const uint8_t *bytes)
+{
+    int32_t offsets[LANES_32];
+    vec parts[LANES_32];
+    uint32_t totals[LANES_32] = {0};
+    for (int i = 0; i < LANES_32; i++) {
+        offsets[i] = a.u8[i] - 128;
+        parts[i] = load(bytes + i * STRIDE);
+        for (int j = 0; j < LANES_32; j++)
+            totals[i] += word_at(bytes + i * STRIDE + 4 * j);
+    }
+    EXPECT_32(gather_32(bytes + 128, offsets), word_at(bytes + a.u8[i]));
+    EXPECT_8(load_u8_as_words(bytes, STRIDE), bytes[i / 32 * STRIDE + i % 32 / 4]);
+    EXPECT_32(totals_32(parts), totals[i]);
+    for (int i = 0; i < 4; i++)
+        CHECK((first_byte_lowest(a.u32[0]) >> 8 * i & 255) == a.u8[i], "byte %d", i);
+}
+
+static void check_orders(void)
+{
+    EXPECT_8(join_u8(even_u8(A), odd_u8(B)), (i % 2 ? b : a).u8[i]);
+    EXPECT_32(extend_s16(A), (int16_t)(a.u32[i] & 0xffff));
+    EXPECT_32(widen_low_s16(A), a.s16[i]);
+    EXPECT_32(widen_high_s16(A), a.s16[LANES_32 + i]);
+    EXPECT_16(unzip_even_s16(A, B), (i < LANES_32 ? a : b).s16[2 * i % LANES_16]);
+    EXPECT_16(unzip_odd_s16(A, B), (i < LANES_32 ? a : b).s16[2 * i % LANES_16 + 1]);
+}
+
+/* `room` may be negative, or more than a vector. */
+static void check_stores(int room)
+{
+    static uint8_t to[4 * STRIDE];
+    store_zipped_16(to, A, B);
+    EXPECT_8(load(to), zipped(i, 2, 0));
+    EXPECT_8(load(to + VEC_BYTES), zipped(i + VEC_BYTES, 2, 0));
+
+    memset(to, 7, sizeof to);
+    store_groups(to, STRIDE, A);
+    EXPECT_8(load_groups(to, STRIDE), a.u8[i]);
+    EXPECT_8(load_groups(to + 16, STRIDE), 7);
+
+    memset(to, 7, sizeof to);
+    store_within(to, A, room);
+    EXPECT_8(load(to), i < room ? a.u8[i] : 7);
+    EXPECT_8(load(to + VEC_BYTES), 7);
+}
+
+static int weighted_median(const lanes *taps, const lanes *weights, int lane)
+{
+    int median = INT16_MAX;
+    for (int i = 0; i < MEDIAN_TAPS; i++) {
+        int above = 0, total = 0;
+        for (int j = 0; j < MEDIAN_TAPS; j++) {
+            above += taps[j].s16[lane] > taps[i].s16[lane] ? weights[j].s16[lane] : 0;
+            total += weights[j].s16[lane];
+        }
+        median = 2 * above <= total ? bm_min(median, taps[i].s16[lane]) : median;
+    }
+    return median;
+}
+
+/* Light weights often split evenly. */
+static void check_median(int most_weight, uint64_t *state)
+{
+    static lanes taps[MEDIAN_TAPS], weights[MEDIAN_TAPS];
+    vec tap_vectors[MEDIAN_TAPS], weight_vectors[MEDIAN_TAPS];
+    for (int i = 0; i < MEDIAN_TAPS; i++) {
+        fill(&taps[i], state);
+        for (int lane = 0; lane < LANES_16; lane++)
+            weights[i].s16[lane] = (int16_t)random_between(state, i == 4, most_weight);
+        tap_vectors[i] = load(&taps[i]);
+        weight_vectors[i] = load(&weights[i]);
+    }
+    EXPECT_16(weighted_median_s16(tap_vectors, weight_vectors), weighted_median(taps, weights, i));
 }
 
 static int distance(int x, int y) { return bm_abs(x - y); }
@@ -316,6 +405,10 @@ static int run(void)
         check_reductions();
         check_widths();
         check_shuffles();
+        check_gathers(bytes + round % STRIDE);
+        check_orders();
+        check_stores(round % (VEC_BYTES + 8) - 4);
+        check_median(round % 2 ? 2 : INT16_MAX / MEDIAN_TAPS, &state);
         check_video_instructions(round % 8, round / 8 % 8);
         check_floats();
         check_small_bytes();

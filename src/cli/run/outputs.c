@@ -20,6 +20,7 @@ static io_content content_of(cli_output_kind kind, bmatch_job job)
 {
     switch (kind) {
     case CLI_RESULT: return job == BMATCH_STEREO ? IO_DISPARITY : IO_FLOW;
+    case CLI_BACKWARD: return IO_FLOW;
     case CLI_PREVIEW: return IO_PICTURE;
     case CLI_GREY: return IO_SHADES;
     case CLI_CONFIDENCE:
@@ -30,30 +31,32 @@ static io_content content_of(cli_output_kind kind, bmatch_job job)
     }
 }
 
-/* The format in which one file holds a whole sequence of this content, if any. */
-static io_format sequence_format(io_content content)
+/* The format in which one file holds a whole sequence of this output, if any. */
+static io_format sequence_format(cli_output_kind kind, io_content content)
 {
     if (content == IO_PICTURE || content == IO_SHADES || content == IO_MAP || content == IO_GREY)
         return IO_Y4M;
-    return content == IO_FLOW ? IO_CSV : IO_NO_FORMAT;
+    return kind == CLI_RESULT && content == IO_FLOW ? IO_CSV : IO_NO_FORMAT;
 }
 
 static cli_exit check_format(const cli_arguments *arguments, const cli_output *output,
                              const char *name, io_format format)
 {
     io_content content = content_of(output->kind, arguments->job);
-    io_format for_sequences = sequence_format(content);
+    io_format for_sequences = sequence_format(output->kind, content);
     if (format && (format == for_sequences || io_format_holds(format, content)))
         return CLI_DONE;
     const char *more = for_sequences == IO_CSV ? ".csv, " : for_sequences ? ".y4m, " : "";
     bool picture = output->kind == CLI_RESULT && (format == IO_JPEG || format == IO_Y4M);
     bool grey = content == IO_DISPARITY && (picture || format == IO_PGM);
     bool motion = output->kind == CLI_RESULT && (format == IO_FLO || format == IO_CSV);
+    bool blocks = output->kind == CLI_BACKWARD && format == IO_CSV;
     return cli_misuse("%s: --%s writes %s%s; %s", name, output->option, more,
                       io_extensions_for(content),
                       grey             ? "for a picture, use --preview or --grey"
                       : picture        ? "for a picture, use --preview"
                       : motion         ? "for motion, use 'bmatch motion'"
+                      : blocks         ? "for blocks on B, use -o with --csv-style ffmpeg"
                       : output->stream ? "choose one with --format"
                                        : "end the name in one of these");
 }

@@ -27,7 +27,9 @@ typedef struct cli_figures {
 } cli_figures;
 
 typedef struct cli_verdict {
-    int64_t compared, differences;
+    int64_t compared;     /* in the job's unit */
+    int64_t dense_pixels; /* of motion's dense outputs, compared beside the blocks */
+    int64_t differences;  /* among both */
     double float_ms;
     double cost_ratio; /* NaN unless the search was fast */
     double radius;     /* of the exhaustive search in that ratio */

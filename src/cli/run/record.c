@@ -59,6 +59,8 @@ static void append_verdict(const cli_pair *pair, io_text *json)
     const cli_verdict *verdict = &pair->verdict;
     cli_json_open(json, "verify", '{');
     cli_json_integer(json, "compared", verdict->compared);
+    if (verdict->dense_pixels)
+        cli_json_integer(json, "dense_pixels", verdict->dense_pixels);
     cli_json_integer(json, "differences", verdict->differences);
     cli_json_number(json, "packed_ms", pair->match_ms, 3);
     cli_json_number(json, "float_ms", verdict->float_ms, 3);

@@ -45,11 +45,13 @@ static void print_verdict(const cli_run *run, const cli_pair *pair, const char *
     const cli_verdict *verdict = &pair->verdict;
     char packed[CLI_DURATION_SIZE], naive[CLI_DURATION_SIZE];
     io_text line = {0};
-    io_append_format(
-        &line,
-        "verify: %s: %" PRId64 " of %" PRId64 " %s differ from the float path; packed %s, float %s",
-        subject, verdict->differences, verdict->compared, run->job->unit,
-        cli_duration_text(pair->match_ms, packed), cli_duration_text(verdict->float_ms, naive));
+    io_append_format(&line, "verify: %s: %" PRId64 " of %" PRId64 " %s", subject,
+                     verdict->differences, verdict->compared, run->job->unit);
+    if (verdict->dense_pixels)
+        io_append_format(&line, " and %" PRId64 " pixels of dense output", verdict->dense_pixels);
+    io_append_format(&line, " differ from the float path; packed %s, float %s",
+                     cli_duration_text(pair->match_ms, packed),
+                     cli_duration_text(verdict->float_ms, naive));
     if (!isnan(verdict->cost_ratio))
         io_append_format(&line,
                          "; total cost %.3f times the exhaustive search's within %.0f pixels",

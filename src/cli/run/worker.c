@@ -1,5 +1,6 @@
 #include "cli/run/worker.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -170,6 +171,8 @@ bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_match
         return false;
     cli_verdict *verdict = &pair->verdict;
     verdict->compared += (int64_t)bmatch_get_figure(context, BMATCH_VERIFY_COMPARED);
+    double dense_pixels = bmatch_get_figure(context, BMATCH_VERIFY_PIXELS);
+    verdict->dense_pixels += isnan(dense_pixels) ? 0 : (int64_t)dense_pixels;
     verdict->differences += (int64_t)bmatch_get_figure(context, BMATCH_VERIFY_DIFFERENCES);
     verdict->float_ms += bmatch_get_figure(context, BMATCH_VERIFY_MS);
     verdict->cost_ratio = bmatch_get_figure(context, BMATCH_VERIFY_COST_RATIO);

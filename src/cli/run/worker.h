@@ -21,7 +21,7 @@ typedef struct cli_views {
     io_image rectified[2], rectified_masks[2];
 } cli_views;
 
-enum { CLI_CANVAS_COUNT = 6 };
+enum { CLI_CANVAS_COUNT = 8 };
 
 /* Start from {0}. Whatever the outcome of starting it, it must be freed. */
 struct cli_worker {

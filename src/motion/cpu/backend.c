@@ -2,7 +2,6 @@
 
 #include "base/tiles.h"
 #include "motion/cpu/kernels.h"
-#include "motion/flow_rules.h"
 #include "simd/builds.h"
 
 BM_ISA_TABLES(bm_motion_kernel_table, bm_motion_kernels);
@@ -37,7 +36,7 @@ static tiling tiling_of(const bm_motion_job *job, const bm_motion_step *step)
     const bmatch_plane *luma = job->levels[step->level].luma;
     switch (step->stage) {
     case BM_MOTION_FULL_SEARCH: return full_tiling(job);
-    case BM_MOTION_NODES: return bands(step->to.columns, step->to.rows, TILE_CELLS);
+    case BM_MOTION_SEEDS: return bands(step->to.columns, step->to.rows, TILE_CELLS);
     case BM_MOTION_EXPOSURE:
     case BM_MOTION_CAMERA:
     case BM_MOTION_SHORTLIST: return bands(1, 1, 1);
@@ -51,9 +50,6 @@ static tiling tiling_of(const bm_motion_job *job, const bm_motion_step *step)
     case BM_MOTION_FAST_SEARCH:
     case BM_MOTION_REFINE:
     case BM_MOTION_PREDICT: return bands(job->whole.columns, job->whole.rows, TILE_CELLS);
-    case BM_MOTION_ASSIGN:
-        return bands(bm_divide_up(job->width, BM_FLOW_CELL),
-                     bm_divide_up(job->height, BM_FLOW_CELL), TILE_CELLS);
     default: return bands(luma->width, luma->height, TILE_PIXELS);
     }
 }
@@ -99,13 +95,22 @@ void bm_lay_out_cpu_motion(void *cpu_motion, bm_layout *layout)
     bm_lay_out_motion(cpu->job, layout);
     if (cpu->job->search == BM_FULL)
         cpu->scratch = bm_take(layout, (uint64_t)cpu->threads * bm_full_scratch_bytes(cpu->job));
+    if (bm_needs_dense_flow(cpu->job)) {
+        cpu->flow.isa = cpu->isa;
+        cpu->flow.threads = cpu->threads;
+        bm_plan_dense_flow(&cpu->flow.plan, cpu->job);
+        bm_lay_out_cpu_flow(&cpu->flow, layout);
+    }
 }
 
 bmatch_status bm_motion_on_cpu(bmatch_context *context, void *job)
 {
-    bm_cpu_motion cpu = {job, context->resolved.isa, context->resolved.threads, NULL};
+    bm_cpu_motion cpu = {
+        .job = job, .isa = context->resolved.isa, .threads = context->resolved.threads};
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], bm_lay_out_cpu_motion, &cpu));
     bm_run_motion(cpu.job, &bm_cpu_motion_backend, &cpu);
+    if (bm_needs_dense_flow(cpu.job))
+        bm_run_flow(&cpu.flow.plan, &bm_cpu_flow_backend, &cpu.flow);
     bm_report_motion(context, cpu.job, bm_summarise_motion(cpu.job));
     return BMATCH_OK;
 }

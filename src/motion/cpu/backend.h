@@ -2,13 +2,15 @@
 #ifndef BM_MOTION_CPU_BACKEND_H
 #define BM_MOTION_CPU_BACKEND_H
 
+#include "flow/cpu/backend.h"
 #include "motion/pipeline.h"
 
 /* The back end that bm_cpu_motion_backend take. */
 typedef struct bm_cpu_motion {
     bm_motion_job *job;
     int isa, threads;
-    char *scratch; /* for each worker of the exhaustive search */
+    char *scratch;    /* for each worker of the exhaustive search */
+    bm_cpu_flow flow; /* if bm_needs_dense_flow */
 } bm_cpu_motion;
 
 extern const bm_motion_backend bm_cpu_motion_backend;

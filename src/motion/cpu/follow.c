@@ -15,13 +15,13 @@ void BM_PER_ISA(bm_motion_follow)(const bm_motion_job *job, const bm_motion_step
             if (!bm_may_follow(job, column, row, &v))
                 continue;
             const bm_area area = bm_block_area(job, column, row);
-            open_window(&window, job->levels[step->level].luma, area, job->cost);
+            bm_window_open(&window, job->levels[step->level].luma, area, job->cost);
             bm_block block;
             uint32_t cost;
             if (!bm_follows(job, &window, column, row, v, &block, &cost))
                 continue;
             if (job->prefilter != BM_LUMA) {
-                open_window(&window, job->features, area, job->cost);
+                bm_window_open(&window, job->features, area, job->cost);
                 cost = bm_window_cost(&window, v);
             }
             bm_write_block(job, column, row, block, cost);

@@ -39,7 +39,7 @@ void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane frames[2], bm_sample_
         const uint16_t *b = BM_ROW(const uint16_t, &frames[1], y);
         bm_range all = survey_row(a, width, &survey->runs);
         all = bm_unite(all, survey_row(b, width, &survey->runs));
-        if (bm_within(survey->fence, all.min) && bm_within(survey->fence, all.max))
+        if (bm_in_range(survey->fence, all.min) && bm_in_range(survey->fence, all.max))
             survey->inside = bm_unite(survey->inside, all);
         else
             for (int x = 0; x < width; x++)

@@ -8,7 +8,7 @@ const bm_motion_kernel_table BM_PER_ISA(bm_motion_kernels) = {
         [BM_MOTION_TEXTURE] = BM_PER_ISA(bm_motion_texture),
         [BM_MOTION_SOBEL] = BM_PER_ISA(bm_motion_sobel),
         [BM_MOTION_FULL_SEARCH] = BM_PER_ISA(bm_motion_full_search),
-        [BM_MOTION_NODES] = BM_PER_ISA(bm_motion_nodes),
+        [BM_MOTION_SEEDS] = BM_PER_ISA(bm_motion_seeds),
         [BM_MOTION_EXPOSURE] = BM_PER_ISA(bm_motion_exposure),
         [BM_MOTION_FAST_SEARCH] = BM_PER_ISA(bm_motion_fast_search),
         [BM_MOTION_MISMATCH] = BM_PER_ISA(bm_motion_mismatch),
@@ -20,7 +20,6 @@ const bm_motion_kernel_table BM_PER_ISA(bm_motion_kernels) = {
         [BM_MOTION_CAMERA] = BM_PER_ISA(bm_motion_camera),
         [BM_MOTION_FOLLOW] = BM_PER_ISA(bm_motion_follow),
         [BM_MOTION_PREDICT] = BM_PER_ISA(bm_motion_predict),
-        [BM_MOTION_ASSIGN] = BM_PER_ISA(bm_motion_assign),
-        [BM_MOTION_FLOW] = BM_PER_ISA(bm_motion_flow),
+        [BM_MOTION_RAW_FLOW] = BM_PER_ISA(bm_motion_raw_flow),
     },
 };

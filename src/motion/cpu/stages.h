@@ -4,6 +4,7 @@
 
 #include "motion/cpu/kernels.h"
 #include "motion/rules.h"
+#include "simd/orders.h"
 #include "simd/windows.h"
 
 void BM_PER_ISA(bm_motion_sample_range)(const bmatch_plane frames[2], bm_sample_survey *survey);
@@ -12,7 +13,7 @@ bm_motion_kernel BM_PER_ISA(bm_motion_pyramid);
 bm_motion_kernel BM_PER_ISA(bm_motion_texture);
 bm_motion_kernel BM_PER_ISA(bm_motion_sobel);
 bm_motion_kernel BM_PER_ISA(bm_motion_full_search);
-bm_motion_kernel BM_PER_ISA(bm_motion_nodes);
+bm_motion_kernel BM_PER_ISA(bm_motion_seeds);
 bm_motion_kernel BM_PER_ISA(bm_motion_exposure);
 bm_motion_kernel BM_PER_ISA(bm_motion_fast_search);
 bm_motion_kernel BM_PER_ISA(bm_motion_mismatch);
@@ -24,8 +25,7 @@ bm_motion_kernel BM_PER_ISA(bm_motion_patches);
 bm_motion_kernel BM_PER_ISA(bm_motion_camera);
 bm_motion_kernel BM_PER_ISA(bm_motion_follow);
 bm_motion_kernel BM_PER_ISA(bm_motion_predict);
-bm_motion_kernel BM_PER_ISA(bm_motion_assign);
-bm_motion_kernel BM_PER_ISA(bm_motion_flow);
+bm_motion_kernel BM_PER_ISA(bm_motion_raw_flow);
 
 PRIMITIVE const uint8_t *pixel_at(const bmatch_plane *plane, int x, int y)
 {
@@ -46,18 +46,6 @@ PRIMITIVE vec first_bytes_of_groups(int count)
     uint8_t bytes[VEC_BYTES];
     store(bytes, first_bytes(count));
     return load_groups(bytes, 0);
-}
-
-/* For the caller's planes, which have no room after a row: stores at most `room` bytes. */
-PRIMITIVE void store_within(void *to, vec v, int room)
-{
-    uint8_t bytes[VEC_BYTES];
-    if (room >= VEC_BYTES) {
-        store(to, v);
-    } else if (room > 0) {
-        store(bytes, v);
-        memcpy(to, bytes, (size_t)room);
-    }
 }
 
 #endif

@@ -45,6 +45,7 @@ bm_motion_summary bm_summarise_motion(const bm_motion_job *job)
     }
     const uint32_t deciding = bm_deciding_verdict(&summary);
     summary.median = median(blocks, count, deciding, summary.verdicts[deciding]);
+    summary.vote = job->camera->vote;
     summary.camera = bm_final_camera(job->camera, &summary);
     int inliers = 0;
     for (int row = 0; row < job->whole.rows; row++)

@@ -1,8 +1,8 @@
 /* The GPU's side of the motion pipeline. */
 #include "motion/cuda/backend.h"
 
+#include "flow/cuda/backend.h"
 #include "motion/cuda/launch.h"
-#include "motion/flow_rules.h"
 #include "motion/pipeline.h"
 
 enum { PLANE_ROWS = BM_PLANE_THREADS / BM_WARP_SIZE, FULL_TILE_WIDTH = 64 };
@@ -13,6 +13,7 @@ typedef struct gpu_motion {
     bm_motion_job job;            /* with their mirrors */
     bm_sample_survey *samples;
     bm_motion_summary *summary;
+    bm_gpu_flow flow;
 } gpu_motion;
 
 static void lay_out(void *argument, bm_layout *layout)
@@ -27,9 +28,14 @@ static void lay_out(void *argument, bm_layout *layout)
     job->vectors = bm_gpu_take_mirror(layout, &callers->vectors);
     job->costs = bm_gpu_take_mirror(layout, bm_if_given(&callers->costs));
     job->flow = bm_gpu_take_mirror(layout, bm_if_given(&callers->flow));
+    job->status = bm_gpu_take_mirror(layout, bm_if_given(&callers->status));
     job->predicted = bm_gpu_take_mirror(layout, bm_if_given(&callers->predicted));
     motion->samples = bm_take(layout, sizeof *motion->samples);
     motion->summary = bm_take(layout, sizeof *motion->summary);
+    if (bm_needs_dense_flow(callers)) {
+        bm_plan_dense_flow(&motion->flow.plan, job);
+        bm_lay_out_gpu_flow(&motion->flow, layout);
+    }
 }
 
 static bm_launch per_pixel(const char *kernel, int columns, int rows)
@@ -64,16 +70,6 @@ static bm_launch per_team(const char *kernel, bm_vector teams, int threads)
     return (bm_launch){kernel, kernel, {teams.x, teams.y}, {threads}, 0};
 }
 
-static bm_launch per_cell(const bm_motion_job *job)
-{
-    return (bm_launch){
-        "motion_assign",
-        "motion_assign",
-        {bm_divide_up(job->width, BM_FLOW_CELL), bm_divide_up(job->height, BM_FLOW_CELL)},
-        {BM_FLOW_CELL, BM_FLOW_CELL},
-        0};
-}
-
 static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
 {
     const bm_motion_level *level = &job->levels[step->level];
@@ -84,7 +80,7 @@ static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
     case BM_MOTION_PYRAMID: return per_run("motion_pyramid", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_SOBEL: return per_run("motion_sobel", level, level->luma_pad, BM_FILTER_RUN);
     case BM_MOTION_TEXTURE: return per_run("motion_texture", level, level->texture_pad, 1);
-    case BM_MOTION_NODES: return per_window("motion_nodes", &step->to);
+    case BM_MOTION_SEEDS: return per_window("motion_seeds", &step->to);
     case BM_MOTION_EXPOSURE: return per_team("motion_exposure", one, BM_PLANE_THREADS);
     case BM_MOTION_FAST_SEARCH: return per_window("motion_fast_search", &job->whole);
     case BM_MOTION_MISMATCH: return per_window("motion_mismatch", &job->movers);
@@ -96,8 +92,7 @@ static bm_launch launch_of(const bm_motion_job *job, const bm_motion_step *step)
     case BM_MOTION_CAMERA: return per_team("motion_camera", one, BM_CAMERA_THREADS);
     case BM_MOTION_FOLLOW: return per_window("motion_follow", &job->whole);
     case BM_MOTION_PREDICT: return per_pixel("motion_predict", job->width, job->height);
-    case BM_MOTION_ASSIGN: return per_cell(job);
-    default: return per_pixel("motion_flow", job->width, job->height);
+    default: return per_pixel("motion_raw_flow", job->width, job->height);
     }
 }
 
@@ -143,6 +138,7 @@ static void download_results(const gpu_motion *motion)
     bm_gpu_download(motion->gpu, &callers->vectors, &motion->job.vectors);
     bm_gpu_download(motion->gpu, bm_if_given(&callers->costs), &motion->job.costs);
     bm_gpu_download(motion->gpu, bm_if_given(&callers->flow), &motion->job.flow);
+    bm_gpu_download(motion->gpu, bm_if_given(&callers->status), &motion->job.status);
     bm_gpu_download(motion->gpu, bm_if_given(&callers->predicted), &motion->job.predicted);
 }
 
@@ -157,11 +153,13 @@ static void summarise(const gpu_motion *motion, bm_motion_summary *summary)
 bmatch_status bm_motion_on_gpu(bmatch_context *context, bm_gpu *gpu, void *job)
 {
     static const bm_motion_backend stages = {sample_range, run_step};
-    gpu_motion motion = {.gpu = gpu, .callers = job};
+    gpu_motion motion = {.gpu = gpu, .callers = job, .flow = {.gpu = gpu}};
     BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_MATCH, lay_out, &motion));
     for (int i = 0; i < 2; i++)
         bm_gpu_upload(gpu, &motion.job.frames[i], &motion.callers->frames[i]);
     bm_run_motion(&motion.job, &stages, &motion);
+    if (bm_needs_dense_flow(motion.callers))
+        bm_run_flow(&motion.flow.plan, &bm_gpu_flow_backend, &motion.flow);
     download_results(&motion);
     bm_motion_summary summary;
     summarise(&motion, &summary);

@@ -114,6 +114,7 @@ BM_KERNEL(motion_summary, BM_SUMMARY_THREADS, bm_gpu_summary, given)
     sync_block();
     if (thread_x() == 0) {
         summary.median = {searches[0].found + INT16_MIN, searches[1].found + INT16_MIN};
+        summary.vote = given.job.camera->vote;
         summary.camera = bm_final_camera(given.job.camera, &summary);
     }
     sync_block();

@@ -3,20 +3,15 @@
 
 #include "motion/reference/frames.h"
 
-static bm_float_frame take_frame(bm_layout *layout, const bmatch_plane *like, int channels)
-{
-    uint64_t count = (uint64_t)like->width * (uint64_t)like->height * (uint64_t)channels;
-    return (bm_float_frame){bm_take(layout, count * sizeof(float)), like->width, like->height,
-                            channels};
-}
-
 void bm_lay_out_float_motion(void *float_motion, bm_layout *layout)
 {
     bm_float_motion *motion = float_motion;
-    motion->luma = take_frame(layout, motion->frames, 1);
-    for (int i = 0; i < 2; i++)
+    const int width = motion->frames->width, height = motion->frames->height;
+    for (int i = 0; i < 2; i++) {
+        motion->luma[i] = take_frame(layout, width, height, 1);
         motion->features[i] =
-            take_frame(layout, motion->frames, motion->options.prefilter == BM_TEXTURE ? 4 : 1);
+            take_frame(layout, width, height, motion->options.prefilter == BM_TEXTURE ? 4 : 1);
+    }
 }
 
 static float feature_at(const bm_float_frame *luma, int prefilter, int x, int y, int channel)
@@ -32,11 +27,12 @@ void bm_prefilter_float_motion(const bm_float_motion *motion)
     float most;
     bm_float_sample_range(motion->frames, &least, &most);
     for (int i = 0; i < 2; i++) {
-        bm_float_luma(&motion->luma, &motion->frames[i], least, most);
+        const bm_float_frame *luma = &motion->luma[i];
+        bm_float_luma(luma, &motion->frames[i], least, most);
         float *to = motion->features[i].values;
-        for (int y = 0; y < motion->luma.height; y++)
-            for (int x = 0; x < motion->luma.width; x++)
+        for (int y = 0; y < luma->height; y++)
+            for (int x = 0; x < luma->width; x++)
                 for (int channel = 0; channel < motion->features[i].channels; channel++)
-                    *to++ = feature_at(&motion->luma, motion->options.prefilter, x, y, channel);
+                    *to++ = feature_at(luma, motion->options.prefilter, x, y, channel);
     }
 }

@@ -7,14 +7,6 @@
 #include "base/plane.h"
 #include "motion/reference/backend.h"
 
-/* The nearest pixel in the frame. */
-static inline float value_at(const bm_float_frame *frame, int x, int y, int channel)
-{
-    ptrdiff_t pixel = (ptrdiff_t)bm_clamp(y, 0, frame->height - 1) * frame->width +
-                      bm_clamp(x, 0, frame->width - 1);
-    return frame->values[pixel * frame->channels + channel];
-}
-
 static inline float sample_at(const bmatch_plane *frame, int x, int y)
 {
     return frame->format == BMATCH_U8 ? (float)BM_ROW(const uint8_t, frame, y)[x]

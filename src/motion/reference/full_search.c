@@ -7,8 +7,8 @@
 bm_float_match bm_float_search(const bm_float_motion *motion, int column, int row, int radius)
 {
     /* Further than the frame is long, B only repeats its edge. */
-    const int across = bm_min(radius, motion->luma.width);
-    const int along = bm_min(radius, motion->luma.height);
+    const int across = bm_min(radius, motion->luma->width);
+    const int along = bm_min(radius, motion->luma->height);
     bm_float_match best = {0, 0, INFINITY};
     for (int dy = -along; dy <= along; dy++) {
         for (int dx = -across; dx <= across; dx++) {

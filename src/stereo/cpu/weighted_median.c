@@ -1,8 +1,8 @@
 /* WEIGHTED_MEDIAN: the median of 3x3 taps, with weight = max(BM_FULL_TAP_WEIGHT - |guide(tap) -
  * guide(p)|, 0). A matched pixel's own tap also weighs a quarter of its margin.
  *
- * Lanes are 16 bits, a pixel each. Nothing is sorted: each tap sums the weights of those above it,
- * which stay under 512. */
+ * Lanes are 16 bits, a pixel each. The sum of the weights stays under 512. */
+#include "simd/median.h"
 #include "stereo/cpu/taps.h"
 
 PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t stride, vec margin)
@@ -15,37 +15,6 @@ PRIMITIVE void guide_weights(vec weights[TAPS], const uint8_t *guide, ptrdiff_t 
         weights[i] = subs_u16(splat_16(BM_FULL_TAP_WEIGHT), abs_s8(sub_8(tap, own)));
     }
     weights[CENTRE] = add_16(splat_16(BM_FULL_TAP_WEIGHT), shr_u16(margin, BM_OWN_WEIGHT_SHIFT));
-}
-
-/* The least tap that has at most half the weight above it. Of two equal taps the earlier counts as
- * above, which leaves the median as it is and lets one comparison serve both. */
-PRIMITIVE vec weighted_median(const vec taps[TAPS], const vec weights[TAPS])
-{
-    vec total = zeros();
-    vec earlier_below[TAPS];
-    BM_UNROLL
-    for (int i = 0; i < TAPS; i++) {
-        total = add_16(total, weights[i]);
-        earlier_below[i] = zeros();
-    }
-    vec half = shr_u16(total, 1);
-    vec earlier = zeros();
-    vec median = splat_16(BM_REJECTED);
-    BM_UNROLL
-    for (int i = 0; i < TAPS; i++) {
-        vec above = sub_16(earlier, earlier_below[i]);
-        BM_UNROLL
-        for (int j = 0; j < TAPS; j++) {
-            if (j <= i)
-                continue;
-            mask_16 rises = less_s16(taps[i], taps[j]);
-            above = add_where_16(rises, above, weights[j]);
-            earlier_below[j] = add_where_16(rises, earlier_below[j], weights[i]);
-        }
-        median = select_16(less_s16(half, above), median, min_s16(median, taps[i]));
-        earlier = add_16(earlier, weights[i]);
-    }
-    return median;
 }
 
 /* Pixels whose taps all lie within one disparity of their own stay as they are. */
@@ -73,7 +42,7 @@ static void filter_row(const bm_stereo_level *level, int y)
             mask_16 matched = equal_16(load_u8_as_16(states + x), zeros());
             guide_weights(weights, guide + x, stride,
                           select_16(matched, load_u8_as_16(margins + x), zeros()));
-            value = select_16(uneven, weighted_median(taps, weights), value);
+            value = select_16(uneven, weighted_median_s16(taps, weights), value);
         }
         store(filtered + x, value);
     }

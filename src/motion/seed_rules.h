@@ -1,12 +1,12 @@
-/* How a node finds its vector. Beside what search_rules.h asks for, with bm_window_cost the SAD of
+/* How a seed finds its vector. Beside what search_rules.h asks for, with bm_window_cost the SAD of
  * the node's texture words or, where bm_out_of_view, BM_OUT_OF_VIEW_COST, define
  *     bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vector v);
  */
-#ifndef BM_MOTION_NODE_RULES_H
-#define BM_MOTION_NODE_RULES_H
+#ifndef BM_MOTION_SEED_RULES_H
+#define BM_MOTION_SEED_RULES_H
 
-#include "motion/lucas_kanade.h"
 #include "motion/search_rules.h"
+#include "motion/seed_window.h"
 
 enum {
     BM_NODE_WEIGHT = 96,          /* the penalty per pixel */
@@ -15,6 +15,9 @@ enum {
     BM_NODE_TOLERANCE = 8,        /* Lucas-Kanade closes smaller gaps than this */
     BM_UNSEEN_COST = 5000,        /* that of a poor match */
     BM_MOST_NEIGHBOUR_OFFSET = 8, /* a neighbour further off counts as this far */
+    BM_SEED_SPRING = 2000,
+    BM_SPRING_PER_COST = 16, /* a poor match trusts its neighbours more */
+    BM_LONGEST_SEED_STEP = 12
 };
 
 /* The sum of the eight neighbours' offsets from `v`, each limited. */
@@ -68,11 +71,6 @@ BM_MEASURING bm_node bm_search_node(const bm_motion_job *job, const bm_motion_st
     if (search.cost == BM_OUT_OF_VIEW_COST)
         search.cost = search.score = BM_UNSEEN_COST;
     bm_try_candidates(&search, &start->candidates, 1);
-    if (step->tries_blocks) {
-        bm_vector v = bm_block_vector(job, column * step->to.spacing, row * step->to.spacing);
-        if (bm_distance(v, search.best) > BM_NODE_TOLERANCE)
-            bm_try(&search, v);
-    }
     if (step->reach && (search.cost > BM_SCAN_COST || !step->from.nodes))
         bm_scan(&search, bm_snap(search.best, BM_PIXEL), step->reach, 1);
 
@@ -80,10 +78,11 @@ BM_MEASURING bm_node bm_search_node(const bm_motion_job *job, const bm_motion_st
     bm_gradient_sums sums = {0, 0, 0, 0, 0};
     if (!bm_out_of_view(&level->luma[1], area, v))
         sums = bm_window_gradients(window, v);
-    v = bm_confine(
-        bm_lucas_kanade_step(v, sums, bm_neighbour_offsets(&start->neighbours, v), search.cost),
-        search.limit);
-    return bm_node_of(v, 0);
+    const int spring = BM_SEED_SPRING + BM_SPRING_PER_COST * (int)search.cost;
+    const bm_vector shift = bm_confine(
+        bm_lucas_kanade(sums, 2 * BM_PIXEL, spring, bm_neighbour_offsets(&start->neighbours, v)),
+        BM_LONGEST_SEED_STEP);
+    return bm_node_of(bm_confine(bm_vector_of(v.x + shift.x, v.y + shift.y), search.limit), 0);
 }
 
 #endif

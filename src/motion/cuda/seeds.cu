@@ -1,10 +1,10 @@
-/* NODES: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
+/* SEEDS: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
  *
  * A warp takes a node: each lane has two of its words, four rows apart, and all make the decisions
- * of node_rules.h. Bytes are under 128, so their differences are signed bytes for dp4a. */
+ * of seed_rules.h. Bytes are under 128, so their differences are signed bytes for dp4a. */
 #include "motion/cuda/launch.h"
 #include "motion/cuda/samples.h"
-#include "motion/lucas_kanade.h"
+#include "motion/seed_window.h"
 
 enum { LANE_WORDS = BM_NODE_SIDE * BM_NODE_SIDE / WARP };
 
@@ -58,9 +58,9 @@ BM_DEVICE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vecto
 }
 
 #define BM_MEASURING BM_DEVICE
-#include "motion/node_rules.h"
+#include "motion/seed_rules.h"
 
-BM_KERNEL(motion_nodes, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
+BM_KERNEL(motion_seeds, WARP *BM_WINDOW_WARPS, bm_gpu_step, given)
 {
     const bm_grid *grid = &given.step.to;
     const int column = block_x() * BM_WINDOW_WARPS + thread_y();

@@ -1,10 +1,10 @@
-/* NODES: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
- * node_rules.h makes the decisions.
+/* SEEDS: the SAD of 8x8 texture words at an eighth of a pixel, and the sums for Lucas-Kanade.
+ * seed_rules.h makes the decisions.
  *
  * A row of the window is 32 bytes, and A's stay in registers. Bytes are under 128, so their
  * differences are signed bytes, and sums of 256 products fit their 32-bit lanes. */
 #include "motion/cpu/stages.h"
-#include "motion/lucas_kanade.h"
+#include "motion/seed_window.h"
 
 enum {
     WORD = 4,
@@ -94,7 +94,7 @@ PRIMITIVE bm_gradient_sums bm_window_gradients(const bm_window *window, bm_vecto
 }
 
 #define BM_MEASURING PRIMITIVE
-#include "motion/node_rules.h"
+#include "motion/seed_rules.h"
 
 PRIMITIVE void open_window(bm_window *window, const bm_motion_level *level, bm_area area)
 {
@@ -108,7 +108,7 @@ PRIMITIVE void open_window(bm_window *window, const bm_motion_level *level, bm_a
         window->bytes[i] = load_part(window->a, window->stride, i);
 }
 
-void BM_PER_ISA(bm_motion_nodes)(const bm_motion_job *job, const bm_motion_step *step,
+void BM_PER_ISA(bm_motion_seeds)(const bm_motion_job *job, const bm_motion_step *step,
                                  const bm_motion_tile *tile)
 {
     const bm_motion_step own = *step; /* a copy, which the stores below cannot be aliasing */
