@@ -3,8 +3,8 @@
 #define BM_FLOW_REFERENCE_STAGES_H
 
 #include "facets/reference/arithmetic.h"
-#include "flow/fitted.h"
 #include "flow/check_rules.h"
+#include "flow/fitted.h"
 #include "flow/reference/backend.h"
 
 enum { NODE_UNIT = 1 << BM_NODE_BITS, FIELD_UNIT = 1 << BM_FIELD_BITS }; /* a pixel */
