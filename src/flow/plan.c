@@ -81,8 +81,9 @@ void bm_lay_out_flow(bm_flow_plan *plan, bm_layout *layout)
     job->radius = bm_min(job->radius, BM_MAX_FLOW_RADIUS);
     job->luma = plan->levels[0].luma[0];
     plan->top = top_level(job->width, job->height, job->radius);
-    for (int index = plan->finest; index <= plan->top; index++)
-        lay_out_level(plan, index, layout);
+    for (int index = 0; index <= plan->top; index++)
+        if (index >= plan->finest)
+            lay_out_level(plan, index, layout);
     lay_out_fits(plan->fits, &plan->levels[1].nodes[0], layout);
     lay_out_fits(plan->fits + 2, &plan->levels[1].nodes[1], layout);
     if (!job->flow.data) /* the status is made from it */

@@ -22,7 +22,8 @@ typedef struct verification {
     int radius; /* of the exhaustive search */
     row_findings *rows;
 
-    bm_float_flow flow; /* serves one direction after the other */
+    const bmatch_plane *forward, *status, *backward; /* NULL where not compared */
+    bm_float_flow flow;                              /* serves one direction after the other */
     bool runs_flow;
     double pixels, differing_pixels;
 } verification;
@@ -132,29 +133,22 @@ static bmatch_status check_all(bmatch_context *context, void *argument)
     verification *check = argument;
     bm_prefilter_float_motion(&check->motion);
     bm_run_tiles(context->resolved.threads, check->vectors->height, check_row, check);
-    check_flow(check, 0, check->vectors, &context->camera_votes[0], bm_extra(context, BMATCH_FLOW),
-               bm_extra(context, BMATCH_FLOW_STATUS));
-    check_flow(check, 1, &context->backward_vectors, &context->camera_votes[1],
-               bm_extra(context, BMATCH_BACKWARD_FLOW), NULL);
+    check_flow(check, 0, check->vectors, &context->camera_votes[0], check->forward, check->status);
+    check_flow(check, 1, &context->backward_vectors, &context->camera_votes[1], check->backward,
+               NULL);
     return BMATCH_OK;
 }
 
-/* A host copy may stand for a plane that the match wrote in device memory. */
-static bmatch_status check_dense_plane(bmatch_context *context, bmatch_extra extra,
-                                       const char *name)
+/* The attached plane if it holds what the match wrote, in host memory; or else NULL. A host copy
+ * may stand for a plane that the match wrote in device memory. */
+static const bmatch_plane *written_plane(const bmatch_context *context, bmatch_extra extra)
 {
     const bmatch_plane *plane = bm_extra(context, extra), *written = &context->last_extras[extra];
-    if (!plane)
-        return BMATCH_OK;
-    if (plane->memory == BMATCH_DEVICE)
-        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "verifying needs %s in host memory", name);
+    if (!plane || plane->memory == BMATCH_DEVICE || plane->width != written->width ||
+        plane->height != written->height)
+        return NULL;
     const bool same_place = plane->data == written->data && plane->stride == written->stride;
-    if (plane->width != written->width || plane->height != written->height ||
-        (!same_place && written->memory != BMATCH_DEVICE))
-        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
-                       "%s was attached or changed after the match; detach it, or match again",
-                       name);
-    return BMATCH_OK;
+    return same_place || written->memory == BMATCH_DEVICE ? plane : NULL;
 }
 
 static bmatch_status check_arguments(bmatch_context *context, const bmatch_plane *a,
@@ -171,17 +165,16 @@ static bmatch_status check_arguments(bmatch_context *context, const bmatch_plane
         return bm_fail(context, error, "verifying motion needs the block costs attached");
     if (bm_any_on_device(context, a, b, result, BMATCH_BLOCK_COSTS, BMATCH_BLOCK_COSTS))
         return bm_fail(context, error, "verifying needs the planes in host memory");
-    BM_TRY(check_dense_plane(context, BMATCH_FLOW, "the flow"));
-    BM_TRY(check_dense_plane(context, BMATCH_FLOW_STATUS, "the flow's status"));
-    return check_dense_plane(context, BMATCH_BACKWARD_FLOW, "the backward flow");
+    return BMATCH_OK;
 }
 
 static void plan_flow(verification *check, const bmatch_context *context)
 {
     const bm_options *options = &context->resolved;
-    check->runs_flow =
-        !options->raw && (bm_extra(context, BMATCH_FLOW) || bm_extra(context, BMATCH_FLOW_STATUS) ||
-                          bm_extra(context, BMATCH_BACKWARD_FLOW));
+    check->forward = written_plane(context, BMATCH_FLOW);
+    check->status = written_plane(context, BMATCH_FLOW_STATUS);
+    check->backward = written_plane(context, BMATCH_BACKWARD_FLOW);
+    check->runs_flow = !options->raw && (check->forward || check->status || check->backward);
     check->flow.threads = options->threads;
     check->flow.plan.finest = options->detail == BM_COARSE;
     check->flow.plan.job = (bm_flow_job){.status = context->extras[BMATCH_FLOW_STATUS],

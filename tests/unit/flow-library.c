@@ -214,6 +214,12 @@ static void test_verify_notices_one_pixel(const char *detail, bool raw)
     free_dense_job(&dense);
 }
 
+/* NaN unless all of them agree. */
+static double pixels_compared(const test_job *job)
+{
+    return differences(job) == 0 ? figure(job, BMATCH_VERIFY_PIXELS) : (double)NAN;
+}
+
 static void test_refusals(int index)
 {
     dense_job dense = moving_scene(40, 20, "fine");
@@ -235,13 +241,15 @@ static void test_refusals(int index)
 
     attach(&dense, index, NULL);
     match(job);
+    const double others = pixels_compared(job);
     attach(&dense, index, &right);
-    check_refused(job, try_verify(job), "after the match");
+    CHECK(pixels_compared(job) == others, "output %d attached after the match is left out", index);
     match(job);
+    CHECK(pixels_compared(job) == others + right.width * right.height, "output %d counts", index);
     attach(&dense, index, &other);
-    check_refused(job, try_verify(job), "after the match");
+    CHECK(pixels_compared(job) == others, "another output %d is left out", index);
     attach(&dense, index, &on_device);
-    check_refused(job, try_verify(job), "host memory");
+    CHECK(pixels_compared(job) == others, "output %d in device memory is left out", index);
     attach(&dense, index, &right);
     CHECK(differences(job) == 0, "output %d attached again", index);
 
