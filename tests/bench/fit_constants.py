@@ -44,7 +44,7 @@ def write_variables(job: str, folder: Path) -> None:
 
 def build_library(job: str, folder: Path) -> Path:
     write_variables(job, folder)
-    options = ["--quiet", "--disable-program", "--disable-cuda", "CPPFLAGS=-iquote ."]
+    options = ["--quiet", "--disable-cuda", "CPPFLAGS=-iquote ."]
     subprocess.run([SOURCE / "configure", *options], cwd=folder, check=True)
     target = "tests/bench/libfit.la"
     subprocess.run(["make", "-s", f"-j{os.cpu_count()}", target], cwd=folder, check=True)

@@ -75,14 +75,9 @@ def to_values(position: Image) -> Image:
     return values
 
 
-# Each worker's own.
+# Set before the workers fork.
 library: Library
 examples: list[Example]
-
-
-def start_worker(path: Path, data: Path) -> None:
-    global library, examples
-    library, examples = Library(path), all_examples(data)
 
 
 def loss(position: Image, generation: int) -> float:
@@ -101,24 +96,26 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the real data; see bmatch-performance(7)")
     parser.add_argument("--generations", type=int, default=80, help="each takes a minute of CPU")
     arguments = parser.parse_args()
+    global library, examples
+    examples = all_examples(arguments.data)
+    with tempfile.TemporaryDirectory() as folder:
+        library = Library(build_library("flow", Path(folder)))
 
     random = np.random.default_rng(1)
     positions = [(np.array([constant.value for constant in CONSTANTS]) - LEAST) / (MOST - LEAST)]
     spreads = np.full(len(CONSTANTS), 0.08)
     shares = np.log((PARENTS + 0.5) / np.arange(1, PARENTS + 1))
     shares /= shares.sum()
-    with tempfile.TemporaryDirectory() as folder:
-        path = build_library("flow", Path(folder))
-        with multiprocessing.Pool(None, start_worker, (path, arguments.data)) as pool:
-            for generation in range(arguments.generations):
-                moves = random.normal(size=(POPULATION // 2, len(CONSTANTS)))
-                moves = np.vstack([moves, -moves])
-                tried = [(positions[-1] + spreads * move, generation) for move in moves]
-                losses = pool.starmap(loss, tried)
-                best = moves[np.argsort(losses)[:PARENTS]]
-                positions.append((positions[-1] + spreads * (shares @ best)).clip(0, 1))
-                spreads = (spreads * np.exp(0.06 * (shares @ best**2 - 1))).clip(0.03, 0.25)
-                print(f"generation {generation}: median loss {np.median(losses):.3f}", flush=True)
+    with multiprocessing.get_context("fork").Pool() as pool:
+        for generation in range(arguments.generations):
+            moves = random.normal(size=(POPULATION // 2, len(CONSTANTS)))
+            moves = np.vstack([moves, -moves])
+            tried = [(positions[-1] + spreads * move, generation) for move in moves]
+            losses = pool.starmap(loss, tried)
+            best = moves[np.argsort(losses)[:PARENTS]]
+            positions.append((positions[-1] + spreads * (shares @ best)).clip(0, 1))
+            spreads = (spreads * np.exp(0.06 * (shares @ best**2 - 1))).clip(0.03, 0.25)
+            print(f"generation {generation}: median loss {np.median(losses):.3f}", flush=True)
 
     # The mean of the last fifth evens out the chance in each generation.
     values = to_values(np.mean(positions[-1 - len(positions) // 5 :], axis=0))
