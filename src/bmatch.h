@@ -28,11 +28,12 @@ extern "C" {
 
 typedef enum bmatch_status {
     BMATCH_OK = 0,
-    BMATCH_ERROR_ARGUMENT = 1,    /* a plane is missing, or its size or format does not fit */
-    BMATCH_ERROR_OPTION = 2,      /* an unknown option, or a value that it does not take */
-    BMATCH_ERROR_MEMORY = 3,      /* the job does not fit in host or device memory */
-    BMATCH_ERROR_UNAVAILABLE = 4, /* this machine or build lacks the instruction set or GPU */
-    BMATCH_ERROR_DEVICE = 5       /* the GPU's driver failed */
+    BMATCH_ERROR_ARGUMENT = 1, /* a plane or a calibration is missing, or does not fit */
+    BMATCH_ERROR_OPTION = 2,   /* an unknown option, or a value that it does not take */
+    BMATCH_ERROR_MEMORY = 3,   /* the job does not fit in host or device memory */
+    BMATCH_ERROR_UNAVAILABLE =
+        4,                  /* this machine or build lacks the instruction set, GPU or parser */
+    BMATCH_ERROR_DEVICE = 5 /* the GPU's driver failed */
 } bmatch_status;
 
 typedef enum bmatch_job { BMATCH_STEREO = 1, BMATCH_MOTION = 2 } bmatch_job;
@@ -43,7 +44,21 @@ typedef enum bmatch_format {
     BMATCH_U16 = 2, /* any depth up to 16 bits, in the high or the low bits */
     BMATCH_U32 = 3,
     BMATCH_F32 = 4,
-    BMATCH_F32X2 = 5 /* dx, dy */
+    BMATCH_F32X2 = 5, /* dx, dy */
+    BMATCH_F32X3 = 6, /* x, y, z */
+
+    /* Colour, a byte for each letter in this order. What is matched is the luma, a U8:
+     * (9798 R + 19235 G + 3735 B + 16384) >> 15. Alpha plays no part in it. */
+    BMATCH_RGB = 7,
+    BMATCH_BGR = 8,
+    BMATCH_RGBA = 9,
+    BMATCH_BGRA = 10,
+
+    /* The same with 16 bits for each letter. Their luma is a U16. */
+    BMATCH_RGB16 = 11,
+    BMATCH_BGR16 = 12,
+    BMATCH_RGBA16 = 13,
+    BMATCH_BGRA16 = 14
 } bmatch_format;
 
 typedef enum bmatch_memory {
@@ -104,19 +119,133 @@ BMATCH_API const char *bmatch_describe_option(bmatch_job job, int index, bmatch_
  * CPU would have paid for that start. */
 BMATCH_API void bmatch_expect_pairs(bmatch_context *context, int64_t pairs);
 
+/* Names the CUDA stream (a CUstream or cudaStream_t) that later calls queue their work on, behind
+ * what it holds already. It must last while it is named. NULL, the default, is a stream of the
+ * context's own, which waits for the default stream. Either way, a call returns with its work done.
+ */
+BMATCH_API bmatch_status bmatch_set_stream(bmatch_context *context, void *stream);
+
+/* ---- Rigs ---- */
+
+/* Two calibrated cameras, and their rectification maps, which are computed once for each size of
+ * image. Any number of contexts and threads may share a rig. The functions that make one take a
+ * context only for bmatch_message, keep none of their arguments, and give NULL on failure. */
+typedef struct bmatch_rig bmatch_rig;
+
+typedef enum bmatch_side { BMATCH_LEFT = 0, BMATCH_RIGHT = 1 } bmatch_side;
+
+typedef enum bmatch_lens {
+    BMATCH_RADIAL_TANGENTIAL = 0, /* k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4, as OpenCV's D */
+    BMATCH_EQUIDISTANT = 1        /* k1 k2 k3 k4: a fisheye */
+} bmatch_lens;
+
+/* This layout is final. */
+typedef struct bmatch_camera {
+    double matrix[9];      /* K by rows, in pixels */
+    double distortion[12]; /* the lens's coefficients, and then zeros */
+    int32_t lens;          /* a bmatch_lens */
+} bmatch_camera;
+
+/* The contents of a calibration file. This layout is final. */
+typedef struct bmatch_file {
+    const char *name; /* for messages */
+    const void *bytes;
+    size_t size;
+} bmatch_file;
+
+/* The most files for one rig, and the most bytes in each. */
+#define BMATCH_MAX_FILES 4
+#define BMATCH_MAX_FILE_SIZE (1L << 27)
+
+/* Bits to combine. */
+typedef enum bmatch_rig_choice {
+    /* Exchange the cameras if the baseline says that the first is the right one, which is otherwise
+     * an error. The views are not exchanged: `left` stays the left one. */
+    BMATCH_SWAP_CAMERAS = 1,
+    /* Of a KITTI file with both pairs, take the grey cameras (0 and 1), not the colour ones. */
+    BMATCH_KITTI_GREY = 2
+} bmatch_rig_choice;
+
+/* From raw cameras that were calibrated on images of this size. As in OpenCV, a point p of the
+ * first camera's frame is rotation * p + translation in the second one's: by rows, and in metres.
+ */
+BMATCH_API bmatch_status bmatch_rig_from_cameras(bmatch_context *context,
+                                                 const bmatch_camera cameras[2],
+                                                 const double rotation[9],
+                                                 const double translation[3], int width, int height,
+                                                 int choices, bmatch_rig **rig);
+
+/* For rectified views of any size. The baseline is in metres, and the rest in pixels. `centre` is
+ * the left view's principal point, or NULL for the middle of the image. */
+BMATCH_API bmatch_status bmatch_rig_from_focal(bmatch_context *context, double focal,
+                                               double baseline, double doffs,
+                                               const double centre[2], bmatch_rig **rig);
+
+/* From files in the formats of bmatch-calibration(5). `unit` is "m", "cm", "mm", or NULL for the
+ * one that the format or the baseline's length implies. */
+BMATCH_API bmatch_status bmatch_rig_from_files(bmatch_context *context, const bmatch_file *files,
+                                               int count, const char *unit, int choices,
+                                               bmatch_rig **rig);
+
+/* Gives up the caller's hold on a rig. It lasts while a context has it set. NULL is allowed. */
+BMATCH_API void bmatch_release_rig(bmatch_rig *rig);
+
+/* What a rig makes of views of one size. Lengths in pixels are those of the rectified views. Only
+ * the library makes these, so later versions may append fields. */
+typedef struct bmatch_geometry {
+    int32_t raw_width, raw_height;
+    int32_t width, height; /* of the rectified views, and so of every output */
+    int32_t rectifies;     /* 0 where the views are rectified already, and are used as they are */
+    int32_t unit_assumed;  /* 1 where neither the format nor the caller gave the unit */
+    double scale;          /* the raw views' width over the calibration's */
+    double focal, focal_y;
+    double cx, cy;      /* the left view's principal point */
+    double doffs;       /* the right view's cx minus the left one's */
+    double baseline;    /* metres */
+    double rotation[9]; /* by rows, from the raw left camera's frame to the rectified one's */
+    double q[16];       /* by rows, as OpenCV's Q: (x, y, disparity, 1) to a point in metres */
+    const char *format; /* "middlebury", "kitti", "opencv", "ros", "euroc", "kalibr" or "options" */
+    const char *unit;   /* of the file's lengths: "m", "cm" or "mm" */
+    const char *note;   /* a sentence on a choice made for the user, or NULL */
+    const char *warning; /* a sentence on what looks wrong, or NULL */
+} bmatch_geometry;
+
+/* Fits the rig to raw views of this size, or refuses the size. The result lasts as long as the rig.
+ * 0 by 0 stands for the calibrated size. A calibration without one then gives sizes of 0, or an
+ * error where more depends on the size. */
+BMATCH_API bmatch_status bmatch_rig_geometry(bmatch_context *context, bmatch_rig *rig, int width,
+                                             int height, const bmatch_geometry **geometry);
+
+/* Makes bmatch_stereo take raw views and masks, until NULL removes the rig. */
+BMATCH_API bmatch_status bmatch_set_rig(bmatch_context *context, bmatch_rig *rig);
+
+/* Rectifies one more image with the context's rig, such as the colours of a view that was matched
+ * in grey. Both planes have one format. What the raw image does not show becomes 0. */
+BMATCH_API bmatch_status bmatch_rectify(bmatch_context *context, bmatch_side side,
+                                        const bmatch_plane *raw, const bmatch_plane *rectified);
+
 /* ---- Matching ---- */
 
-/* Optional inputs and outputs. All but the block costs have the images' size. */
+/* Optional inputs and outputs. All but the block costs have the images' size; with a rig, stereo's
+ * outputs have the rectified size. No output may overlap another plane. */
 typedef enum bmatch_extra {
-    BMATCH_LEFT_MASK = 0,    /* stereo, in, U8: pixels that are 0 take no part */
-    BMATCH_RIGHT_MASK = 1,   /* likewise */
-    BMATCH_CONFIDENCE = 2,   /* stereo, out, U8: 0 where not matched, up to 255 */
-    BMATCH_PIXEL_STATE = 3,  /* stereo, out, U8: a bmatch_pixel_state */
-    BMATCH_BLOCK_COSTS = 4,  /* motion, out, U32, a value per block: the cost of its vector */
-    BMATCH_FLOW = 5,         /* motion, out, F32X2: a vector per pixel */
-    BMATCH_PREDICTED = 6,    /* motion, out, in A's format: A rebuilt from B by the block vectors */
-    BMATCH_FLOW_STATUS = 7,  /* motion, out, U8: a bmatch_pixel_state from MATCHED to AMBIGUOUS */
-    BMATCH_BACKWARD_FLOW = 8 /* motion, out, F32X2: the flow from B to A */
+    BMATCH_LEFT_MASK = 0,     /* stereo, in, U8: pixels that are 0 take no part */
+    BMATCH_RIGHT_MASK = 1,    /* likewise */
+    BMATCH_CONFIDENCE = 2,    /* stereo, out, U8: 0 where not matched, up to 255 */
+    BMATCH_PIXEL_STATE = 3,   /* stereo, out, U8: a bmatch_pixel_state */
+    BMATCH_BLOCK_COSTS = 4,   /* motion, out, U32, a value per block: the cost of its vector */
+    BMATCH_FLOW = 5,          /* motion, out, F32X2: a vector per pixel */
+    BMATCH_PREDICTED = 6,     /* motion, out, A's luma, rebuilt from B by the block vectors */
+    BMATCH_FLOW_STATUS = 7,   /* motion, out, U8: a bmatch_pixel_state from MATCHED to AMBIGUOUS */
+    BMATCH_BACKWARD_FLOW = 8, /* motion, out, F32X2: the flow from B to A */
+
+    /* Stereo's outputs that need a rig. Depth and points are NaN where the disparity is, at or
+     * beyond infinity, and outside the option "depth-range". */
+    BMATCH_DEPTH = 9,           /* F32: metres along the optical axis */
+    BMATCH_POINTS = 10,         /* F32X3: metres from the rectified left camera, x right, y down and
+                                   z forward; also NaN where the pixel is not MATCHED */
+    BMATCH_RECTIFIED_LEFT = 11, /* in the view's format, or in that of its luma */
+    BMATCH_RECTIFIED_RIGHT = 12
 } bmatch_extra;
 
 /* Why a pixel has the value it has. From OCCLUDED to SPECKLE it was rejected: its value comes from
@@ -135,17 +264,17 @@ typedef enum bmatch_pixel_state {
 BMATCH_API bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra extra,
                                        const bmatch_plane *plane);
 
-/* Matches a rectified pair of U8 or U16 luma planes of one size. Pixel (x, y) of the left view
- * appears at (x - d, y) in the right. `disparity` is F32, NaN where unknown or under the option
- * "min-confidence". Views in device memory are copied to the host to be surveyed, unless "range" is
- * given and "align" is off. With "range" and "raw", no views are surveyed. Without the survey there
- * are no warnings about the pair and no vertical offset. */
+/* Matches two U8, U16 or colour planes of one size, which are rectified unless a rig is set. Pixel
+ * (x, y) of the rectified left view appears at (x - d, y) in the right. `disparity` is F32, NaN
+ * where unknown or under the option "min-confidence". Views in device memory are copied to the host
+ * to be surveyed, unless "range" is given and "align" is off. With "range" and "raw", no views are
+ * surveyed. Without the survey there are no warnings about the pair and no vertical offset. */
 BMATCH_API bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
                                        const bmatch_plane *right, const bmatch_plane *disparity);
 
-/* Matches two U8 or U16 luma planes of one size. What lies at (x, y) in A lies at (x + dx, y + dy)
- * in B. `vectors` is F32X2 with a value per block: width and height are A's, divided by the option
- * "block" and rounded up. */
+/* Matches two frames of one size: U8, U16 or colour. What lies at (x, y) in A lies at
+ * (x + dx, y + dy) in B. `vectors` is F32X2 with a value per block: width and height are A's,
+ * divided by the option "block" and rounded up. */
 BMATCH_API bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a,
                                        const bmatch_plane *b, const bmatch_plane *vectors);
 
@@ -194,8 +323,8 @@ typedef enum bmatch_figure {
 BMATCH_API double bmatch_get_figure(const bmatch_context *context, bmatch_figure figure);
 
 /* What looked wrong with the last input, counted from 0; NULL past the last. The code is one of
- * "swapped", "not-rectified", "unrelated", "identical", "blank", "range-too-small" and
- * "gpu-fallback"; the text is a sentence for people. */
+ * "swapped", "not-rectified", "unrelated", "identical", "blank", "range-too-small",
+ * "gpu-fallback" and, with a rig, "calibration"; the text is a sentence for people. */
 BMATCH_API const char *bmatch_warning_code(const bmatch_context *context, int index);
 BMATCH_API const char *bmatch_warning_text(const bmatch_context *context, int index);
 
