@@ -20,7 +20,6 @@ include src/local.mk
 if BUILD_PROGRAM
 include src/io/local.mk
 include src/io/sequence/local.mk
-include src/rig/local.mk
 include src/cli/local.mk
 include data/local.mk
 endif

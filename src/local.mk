@@ -14,7 +14,7 @@ pkgconfig_DATA = src/bmatch.pc
 noinst_LTLIBRARIES += libcore.la
 libcore_la_CFLAGS = $(LIBRARY_CFLAGS) $(OPENMP_CFLAGS)
 libcore_la_LDFLAGS = $(OPENMP_CFLAGS)
-libcore_la_LIBADD =
+libcore_la_LIBADD = $(ICONV_LIBS)
 libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
 # Compiled once per instruction set.
@@ -23,6 +23,8 @@ kernel_sources =
 cuda_sources =
 
 include src/base/local.mk
+include src/convert/local.mk
+include src/rig/local.mk
 include src/facets/local.mk
 include src/stereo/local.mk
 include src/flow/local.mk

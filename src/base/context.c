@@ -34,6 +34,7 @@ void bmatch_destroy(bmatch_context *context)
     if (!context)
         return;
     bm_dismiss_team(context);
+    bmatch_release_rig(context->rig);
     if (context->gpu)
         context->release_gpu(context->gpu);
     for (int i = 0; i < BM_SCRATCH_COUNT; i++)
@@ -41,12 +42,17 @@ void bmatch_destroy(bmatch_context *context)
     free(context);
 }
 
+void bm_resolve_threads(bmatch_context *context)
+{
+    if (context->resolved.threads == BM_AUTO)
+        context->resolved.threads = bmatch_default_threads();
+}
+
 void bm_begin_job(bmatch_context *context)
 {
     clear_report(context);
     memcpy(context->last_extras, context->extras, sizeof context->extras);
-    if (context->resolved.threads == BM_AUTO)
-        context->resolved.threads = bmatch_default_threads();
+    bm_resolve_threads(context);
 }
 
 bmatch_status bm_fail(bmatch_context *context, bmatch_status status, const char *format, ...)
@@ -79,6 +85,14 @@ void bmatch_expect_pairs(bmatch_context *context, int64_t pairs)
 {
     if (context)
         context->expected_pairs = pairs > 0 ? pairs : 0;
+}
+
+bmatch_status bmatch_set_stream(bmatch_context *context, void *stream)
+{
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
+    context->stream = stream;
+    return BMATCH_OK;
 }
 
 bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra extra, const bmatch_plane *plane)

@@ -10,20 +10,27 @@
 #include "bmatch.h"
 
 enum {
-    BM_EXTRA_COUNT = BMATCH_BACKWARD_FLOW + 1,
+    BM_EXTRA_COUNT = BMATCH_RECTIFIED_RIGHT + 1,
     BM_FIGURE_COUNT = BMATCH_VERIFY_PIXELS + 1,
-    BM_MAX_WARNINGS = 6,
-    BM_TEXT_SIZE = 320
+    BM_MAX_WARNINGS = 8,
+    BM_TEXT_SIZE = 2048 /* a message may name several files */
 };
 
-/* Scratch memory for copies of the inputs, for the survey and then the match, and for the float
- * path. */
-enum bm_scratch { BM_SCRATCH_INPUTS, BM_SCRATCH_MATCH, BM_SCRATCH_REFERENCE, BM_SCRATCH_COUNT };
+enum bm_scratch {
+    BM_SCRATCH_CONVERTED, /* the inputs as luma, and rectified */
+    BM_SCRATCH_MAPS,      /* a GPU's copy of a rig's */
+    BM_SCRATCH_INPUTS,    /* copies of the inputs */
+    BM_SCRATCH_MATCH,     /* the survey, and then the match */
+    BM_SCRATCH_REFERENCE, /* the float path */
+    BM_SCRATCH_COUNT
+};
 
 struct bmatch_context {
     bm_options options;                  /* as set */
     bm_options resolved;                 /* as the last match used them */
     bmatch_plane extras[BM_EXTRA_COUNT]; /* data is NULL where none is attached */
+    bmatch_rig *rig;                     /* or NULL */
+    void *stream;                        /* the caller's, or NULL */
     bm_buffer scratch[BM_SCRATCH_COUNT];
 
     struct bm_team *team; /* NULL until threads are first used */
@@ -58,6 +65,9 @@ bm_fail(bmatch_context *context, bmatch_status status, const char *format, ...);
 /* `code` must be a constant. */
 __attribute__((format(printf, 3, 4))) void bm_warn(bmatch_context *context, const char *code,
                                                    const char *format, ...);
+
+/* Fills in resolved.threads. */
+void bm_resolve_threads(bmatch_context *context);
 
 /* Clears the report, notes the attached planes, and copies the options to `resolved` with the
  * thread count filled in. */

@@ -6,8 +6,10 @@
 
 static const char *format_name(int format)
 {
-    static const char *const names[] = {"U8", "U16", "U32", "F32", "F32X2"};
-    return format >= BMATCH_U8 && format <= BMATCH_F32X2 ? names[format - BMATCH_U8] : "unknown";
+    static const char *const names[] = {"U8",    "U16",   "U32",    "F32",   "F32X2",
+                                        "F32X3", "RGB",   "BGR",    "RGBA",  "BGRA",
+                                        "RGB16", "BGR16", "RGBA16", "BGRA16"};
+    return format >= BMATCH_U8 && format <= BMATCH_BGRA16 ? names[format - BMATCH_U8] : "unknown";
 }
 
 bmatch_status bm_check_plane(bmatch_context *context, const bmatch_plane *plane, const char *name,
@@ -25,7 +27,7 @@ bmatch_status bm_check_plane(bmatch_context *context, const bmatch_plane *plane,
     if (plane->stride < (ptrdiff_t)width * bm_pixel_size(format))
         return bm_fail(context, error, "%s has a stride of %td bytes, less than a row", name,
                        plane->stride);
-    int sample = bm_min(bm_pixel_size(format), 4);
+    int sample = bm_sample_size(format);
     if (plane->stride % sample || (uintptr_t)plane->data % (unsigned)sample)
         return bm_fail(context, error, "%s is not aligned to its %d-byte samples", name, sample);
     if (plane->memory != BMATCH_HOST && plane->memory != BMATCH_DEVICE)
@@ -33,25 +35,34 @@ bmatch_status bm_check_plane(bmatch_context *context, const bmatch_plane *plane,
     return BMATCH_OK;
 }
 
+bmatch_status bm_check_size(bmatch_context *context, const char *name, int width, int height)
+{
+    if (width < 1 || height < 1 || bm_max(width, height) > BMATCH_MAX_SIDE ||
+        (int64_t)width * height > BMATCH_MAX_PIXELS)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "%s is %dx%d; the limits are 1 to %d pixels a side and %ld in all", name,
+                       width, height, BMATCH_MAX_SIDE, BMATCH_MAX_PIXELS);
+    return BMATCH_OK;
+}
+
+bmatch_status bm_check_image(bmatch_context *context, const bmatch_plane *image, const char *name)
+{
+    if (!image)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "%s is missing", name);
+    BM_TRY(bm_check_size(context, name, image->width, image->height));
+    if (bm_sample_size(image->format) > 2)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "%s has the format %s, but must be U8 or U16, or a colour format", name,
+                       format_name(image->format));
+    return bm_check_plane(context, image, name, image->format, image->width, image->height);
+}
+
 bmatch_status bm_check_pair(bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
                             const char *const names[2])
 {
-    if (!a || !b)
-        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "%s is missing", names[a != NULL]);
-    if (a->width < 1 || a->height < 1 || bm_max(a->width, a->height) > BMATCH_MAX_SIDE ||
-        (int64_t)a->width * a->height > BMATCH_MAX_PIXELS)
-        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
-                       "%s is %dx%d; the limits are 1 to %d pixels a side and %ld in all", names[0],
-                       a->width, a->height, BMATCH_MAX_SIDE, BMATCH_MAX_PIXELS);
-    for (int i = 0; i < 2; i++) {
-        const bmatch_plane *plane = i ? b : a;
-        if (plane->format != BMATCH_U8 && plane->format != BMATCH_U16)
-            return bm_fail(context, BMATCH_ERROR_ARGUMENT,
-                           "%s has the format %s, but must be U8 or U16", names[i],
-                           format_name(plane->format));
-        BM_TRY(bm_check_plane(context, plane, names[i], plane->format, a->width, a->height));
-    }
-    return BMATCH_OK;
+    BM_TRY(bm_check_image(context, a, names[0]));
+    BM_TRY(bm_check_image(context, b, names[1]));
+    return bm_check_plane(context, b, names[1], b->format, a->width, a->height);
 }
 
 bmatch_plane bm_take_plane(bm_layout *layout, int format, int width, int height, int pad_x,

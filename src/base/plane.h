@@ -2,6 +2,8 @@
 #ifndef BM_BASE_PLANE_H
 #define BM_BASE_PLANE_H
 
+#include <stdbool.h>
+
 #include "base/arithmetic.h"
 #include "base/memory.h"
 #include "bmatch.h"
@@ -10,12 +12,39 @@
 #define BM_ROW(type, plane, y)                                                                     \
     ((type *)(void *)((char *)(plane)->data + (ptrdiff_t)(y) * (plane)->stride))
 
-BM_SHARED int bm_pixel_size(int format)
+BM_SHARED_INLINE bool bm_is_colour(int format)
 {
-    return format == BMATCH_U8 ? 1 : format == BMATCH_U16 ? 2 : format == BMATCH_F32X2 ? 8 : 4;
+    return format >= BMATCH_RGB && format <= BMATCH_BGRA16;
 }
 
-/* `names` are for the message: "the left view". Both planes must be U8 or U16, of one size. */
+/* For the formats of images. */
+BM_SHARED_INLINE int bm_luma_format(int format)
+{
+    return !bm_is_colour(format) ? format : format < BMATCH_RGB16 ? BMATCH_U8 : BMATCH_U16;
+}
+
+BM_SHARED_INLINE int bm_sample_size(int format)
+{
+    return bm_luma_format(format) == BMATCH_U8 ? 1 : bm_luma_format(format) == BMATCH_U16 ? 2 : 4;
+}
+
+BM_SHARED_INLINE int bm_channels(int format)
+{
+    const bool alpha = format == BMATCH_RGBA || format == BMATCH_BGRA || format == BMATCH_RGBA16 ||
+                       format == BMATCH_BGRA16;
+    return format < BMATCH_F32X2 ? 1 : format == BMATCH_F32X2 ? 2 : 3 + alpha;
+}
+
+BM_SHARED_INLINE int bm_pixel_size(int format)
+{
+    return bm_channels(format) * bm_sample_size(format);
+}
+
+/* In the checks, names are for the message: "the left view". An image is U8, U16 or colour. */
+bmatch_status bm_check_size(bmatch_context *context, const char *name, int width, int height);
+bmatch_status bm_check_image(bmatch_context *context, const bmatch_plane *image, const char *name);
+
+/* Two images of one size. */
 bmatch_status bm_check_pair(bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
                             const char *const names[2]);
 

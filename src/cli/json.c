@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/sequence/unicode.h"
+#include "base/unicode.h"
 
 static void begin_value(io_text *json, const char *key)
 {
@@ -47,7 +47,7 @@ void cli_json_string(io_text *json, const char *key, const char *value)
     }
     io_append_string(json, "\"");
     for (size_t length; *value; value += length ? length : 1) {
-        length = io_utf8_length(value);
+        length = bm_utf8_length(value);
         const char *escape = escape_of(value, length);
         if (escape)
             io_append_string(json, escape);

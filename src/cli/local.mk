@@ -2,13 +2,14 @@
 # All but main is a convenience library, which the tests link too.
 bin_PROGRAMS += bmatch
 bmatch_SOURCES = src/cli/main.c
-bmatch_LDADD = libcli.la librig.la libio.la libcore.la
+bmatch_LDADD = libcli.la libio.la libcore.la
 bmatch_LDFLAGS = $(OPENMP_CFLAGS)
 
 noinst_LTLIBRARIES += libcli.la
 libcli_la_SOURCES = \
 	src/cli/arguments.c src/cli/arguments.h \
 	src/cli/bench.c \
+	src/cli/cloud.c src/cli/cloud.h \
 	src/cli/commands.h \
 	src/cli/conflicts.c src/cli/conflicts.h \
 	src/cli/csv.c src/cli/csv.h \

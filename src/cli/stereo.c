@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/json.h"
@@ -11,26 +12,78 @@
 #include "cli/run/warnings.h"
 #include "io/writers.h"
 
-enum { DISPARITY, CONFIDENCE, STATES, DEPTH, GREY }; /* the worker's canvases */
+/* The worker's canvases. The last two are rectified, and each is followed by the right view's. */
+enum { DISPARITY, CONFIDENCE, STATES, DEPTH, POINTS, GREY, LUMA, COLOURS = LUMA + 2 };
 
 static const bmatch_plane *plane_of(const cli_worker *worker, int canvas)
 {
     return &worker->canvases[canvas].plane;
 }
 
+/* Those of the rig, if there is one, or else the views'. */
+static bmatch_plane shape_of_outputs(const cli_worker *worker, const cli_pair *pair, int format)
+{
+    const bmatch_geometry *rig = pair->figures.rig;
+    const bmatch_plane *view = &worker->views.images[BMATCH_LEFT].luma;
+    return (bmatch_plane){.width = rig ? rig->width : view->width,
+                          .height = rig ? rig->height : view->height,
+                          .format = format};
+}
+
 static bool attach_extras(cli_worker *worker, cli_pair *pair)
 {
-    const cli_views *views = &worker->views;
-    bmatch_plane bytes = views->images[CAMERA_LEFT].luma;
-    bytes.format = BMATCH_U8;
-    bool states = cli_pair_wants(pair, CLI_STATUS) || cli_pair_wants(pair, CLI_CLOUD);
+    static const struct {
+        cli_output_kind output;
+        bmatch_extra extra;
+        int canvas, format;
+    } extras[] = {{CLI_CONFIDENCE, BMATCH_CONFIDENCE, CONFIDENCE, BMATCH_U8},
+                  {CLI_STATUS, BMATCH_PIXEL_STATE, STATES, BMATCH_U8},
+                  {CLI_DEPTH, BMATCH_DEPTH, DEPTH, BMATCH_F32},
+                  {CLI_CLOUD, BMATCH_POINTS, POINTS, BMATCH_F32X3}};
+    for (int i = 0; i < BM_COUNT(extras); i++)
+        if (!cli_attach_canvas(worker, pair, extras[i].extra,
+                               cli_pair_wants(pair, extras[i].output), extras[i].canvas,
+                               shape_of_outputs(worker, pair, extras[i].format)))
+            return false;
+    const bmatch_plane *const *masks = worker->views.masks;
     return cli_check_status(worker, pair,
-                            bmatch_attach(worker->context, BMATCH_LEFT_MASK, views->masks[0])) &&
+                            bmatch_attach(worker->context, BMATCH_LEFT_MASK, masks[0])) &&
            cli_check_status(worker, pair,
-                            bmatch_attach(worker->context, BMATCH_RIGHT_MASK, views->masks[1])) &&
-           cli_attach_canvas(worker, pair, BMATCH_CONFIDENCE, cli_pair_wants(pair, CLI_CONFIDENCE),
-                             CONFIDENCE, bytes) &&
-           cli_attach_canvas(worker, pair, BMATCH_PIXEL_STATE, states, STATES, bytes);
+                            bmatch_attach(worker->context, BMATCH_RIGHT_MASK, masks[1]));
+}
+
+static const bmatch_plane *prepare_output(cli_worker *worker, cli_pair *pair, int canvas,
+                                          int format)
+{
+    const bmatch_plane shape = shape_of_outputs(worker, pair, format);
+    return cli_prepare_canvas(worker, pair, canvas, format, shape.width, shape.height);
+}
+
+static bool rectify(cli_worker *worker, cli_pair *pair, bmatch_side side, int canvas,
+                    bmatch_plane *plane)
+{
+    const bmatch_plane *rectified = prepare_output(worker, pair, canvas + (int)side, plane->format);
+    if (!rectified ||
+        !cli_check_status(worker, pair, bmatch_rectify(worker->context, side, plane, rectified)))
+        return false;
+    *plane = *rectified;
+    return true;
+}
+
+/* A view as it was matched. A decoder's luma is not always that of its colours, so both are
+ * rectified. The result owns nothing. */
+static bool rectified_view(cli_worker *worker, cli_pair *pair, bmatch_side side, io_image *view)
+{
+    *view = worker->views.images[side];
+    if (!pair->figures.rig || !pair->figures.rig->rectifies)
+        return true;
+    const int width = view->luma.width;
+    bmatch_plane colours = {view->rgb,         3 * width,  width,
+                            view->luma.height, BMATCH_RGB, BMATCH_HOST};
+    if (view->rgb && !rectify(worker, pair, side, COLOURS, &colours))
+        return false;
+    view->rgb = colours.data;
+    return rectify(worker, pair, side, LUMA, &view->luma);
 }
 
 /* A blank frame, such as videos often start with, matches nowhere or lies at 0 all over. It leaves
@@ -51,10 +104,9 @@ static bool match_stereo(cli_worker *worker, cli_pair *pair)
     if (!cli_prepare_views(worker, pair) || !attach_extras(worker, pair))
         return false;
     pair->read_ms += bm_now_ms() - start;
-    const bmatch_plane *left = &worker->views.images[CAMERA_LEFT].luma;
-    const bmatch_plane *planes[] = {
-        left, &worker->views.images[CAMERA_RIGHT].luma,
-        cli_prepare_canvas(worker, pair, DISPARITY, BMATCH_F32, left->width, left->height)};
+    const bmatch_plane *planes[] = {&worker->views.images[BMATCH_LEFT].luma,
+                                    &worker->views.images[BMATCH_RIGHT].luma,
+                                    prepare_output(worker, pair, DISPARITY, BMATCH_F32)};
     if (!planes[2] || !cli_match(worker, pair, bmatch_stereo, bmatch_verify_stereo, planes))
         return false;
     if (worker->run->scale.pending)
@@ -92,34 +144,18 @@ static bool write_disparity(const cli_worker *worker, cli_pair *pair, const cli_
 
 static bool write_grey(cli_worker *worker, cli_pair *pair, cli_target *target)
 {
-    const bmatch_plane *disparity = plane_of(worker, DISPARITY);
-    const bmatch_plane *grey =
-        cli_prepare_canvas(worker, pair, GREY, BMATCH_U8, disparity->width, disparity->height);
+    const bmatch_plane *grey = prepare_output(worker, pair, GREY, BMATCH_U8);
     if (!grey)
         return false;
-    io_shade_disparity(disparity, worker->run->scale.grey, grey);
+    io_shade_disparity(plane_of(worker, DISPARITY), worker->run->scale.grey, grey);
     return cli_encode_grey(worker, pair, target, grey);
 }
 
-static camera_depth_range depths_to_keep(const cli_worker *worker)
+static bool write_depth(const cli_worker *worker, cli_pair *pair, const cli_target *target)
 {
-    const char *min = bmatch_get_option(worker->context, "depth-range");
-    const char *max = strchr(min, ':') + 1;
-    return (camera_depth_range){*min == ':' ? -HUGE_VAL : strtod(min, NULL),
-                                *max ? strtod(max, NULL) : HUGE_VAL};
-}
-
-static bool write_depth(cli_worker *worker, cli_pair *pair, const cli_target *target)
-{
-    const bmatch_plane *disparity = plane_of(worker, DISPARITY);
-    const bmatch_plane *depth =
-        cli_prepare_canvas(worker, pair, DEPTH, BMATCH_F32, disparity->width, disparity->height);
-    if (!depth)
-        return false;
-    camera_depth(worker->views.rig, depths_to_keep(worker), disparity, depth);
     io_encoding encoding = {.format = target->format, .half = worker->run->settings->half};
     int64_t too_far = 0;
-    if (!io_write_depth(target->file, &encoding, depth, &too_far, &pair->error))
+    if (!io_write_depth(target->file, &encoding, plane_of(worker, DEPTH), &too_far, &pair->error))
         return false;
     if (too_far)
         cli_warn(pair, "depth-too-far",
@@ -147,13 +183,14 @@ static const char *why_no_points(const cli_arguments *arguments)
 
 static bool write_cloud(cli_worker *worker, cli_pair *pair, const cli_target *target)
 {
-    camera_side side =
-        cli_value_is(worker->run->arguments, "view", "right") ? CAMERA_RIGHT : CAMERA_LEFT;
-    camera_cloud *cloud = &worker->cloud;
-    if (!camera_build_cloud(worker->views.rig, depths_to_keep(worker), side,
-                            plane_of(worker, DISPARITY), plane_of(worker, STATES),
-                            &worker->views.images[side], cloud, &pair->error))
+    bmatch_side side =
+        cli_value_is(worker->run->arguments, "view", "right") ? BMATCH_RIGHT : BMATCH_LEFT;
+    cli_cloud *cloud = &worker->cloud;
+    io_image view;
+    if (!rectified_view(worker, pair, side, &view))
         return false;
+    if (!cli_build_cloud(plane_of(worker, POINTS), &view, cloud))
+        return io_fail_memory(&pair->error, "the point cloud");
     if (cloud->count == 0)
         cli_warn(pair, "empty-cloud", "%s has no points, as no matched pixel %s",
                  io_output_name(target->file), why_no_points(worker->run->arguments));
@@ -161,19 +198,19 @@ static bool write_cloud(cli_worker *worker, cli_pair *pair, const cli_target *ta
 }
 
 /* In colour where view and format have it, unless that would cost a deep view its bits. */
-static bool write_view(const cli_worker *worker, cli_pair *pair, cli_target *target,
-                       const io_image *view)
+static bool write_view(cli_worker *worker, cli_pair *pair, cli_target *target, bmatch_side side)
 {
-    if (!view->rgb || view->luma.format != BMATCH_U8 ||
-        !io_format_holds(target->format, IO_PICTURE))
-        return cli_encode_grey(worker, pair, target, &view->luma);
-    io_picture picture = {.rgb = view->rgb, .width = view->luma.width, .height = view->luma.height};
+    io_image view;
+    if (!rectified_view(worker, pair, side, &view))
+        return false;
+    if (!view.rgb || view.luma.format != BMATCH_U8 || !io_format_holds(target->format, IO_PICTURE))
+        return cli_encode_grey(worker, pair, target, &view.luma);
+    io_picture picture = {.rgb = view.rgb, .width = view.luma.width, .height = view.luma.height};
     return io_write_colour(target->file, target->format, &picture, &pair->error);
 }
 
 static bool write_stereo(cli_worker *worker, cli_pair *pair, cli_target *target)
 {
-    const io_image *views = worker->views.images;
     switch (target->output->kind) {
     case CLI_PREVIEW:
         return io_preview_disparity(plane_of(worker, DISPARITY), worker->run->scale.disparity,
@@ -184,13 +221,26 @@ static bool write_stereo(cli_worker *worker, cli_pair *pair, cli_target *target)
     case CLI_STATUS: return cli_encode_grey(worker, pair, target, plane_of(worker, STATES));
     case CLI_DEPTH: return write_depth(worker, pair, target);
     case CLI_CLOUD: return write_cloud(worker, pair, target);
-    case CLI_RECTIFIED_LEFT: return write_view(worker, pair, target, &views[CAMERA_LEFT]);
-    case CLI_RECTIFIED_RIGHT: return write_view(worker, pair, target, &views[CAMERA_RIGHT]);
+    case CLI_RECTIFIED_LEFT: return write_view(worker, pair, target, BMATCH_LEFT);
+    case CLI_RECTIFIED_RIGHT: return write_view(worker, pair, target, BMATCH_RIGHT);
     default: return write_disparity(worker, pair, target);
     }
 }
 
-static void describe_rig(const camera_figures *rig, io_text *json)
+/* A square one, as an array of rows. */
+static void describe_matrix(const char *key, const double *values, int side, io_text *json)
+{
+    cli_json_open(json, key, '[');
+    for (int row = 0; row < side; row++) {
+        cli_json_open(json, NULL, '[');
+        for (int column = 0; column < side; column++)
+            cli_json_number(json, NULL, *values++, 9);
+        cli_json_close(json, ']');
+    }
+    cli_json_close(json, ']');
+}
+
+static void describe_rig(const bmatch_geometry *rig, io_text *json)
 {
     cli_json_open(json, "rig", '{');
     cli_json_string(json, "format", rig->format);
@@ -205,14 +255,18 @@ static void describe_rig(const camera_figures *rig, io_text *json)
     cli_json_bool(json, "rectifies", rig->rectifies);
     cli_json_number(json, "scale", rig->scale, 6);
     cli_json_string(json, "note", rig->note);
+    describe_matrix("rotation", rig->rotation, 3, json);
+    describe_matrix("q", rig->q, 4, json);
     cli_json_close(json, '}');
 }
 
 static void describe_stereo(const cli_worker *worker, const cli_pair *pair, io_text *json)
 {
     const bmatch_context *context = worker->context;
-    camera_depth_range kept = depths_to_keep(worker);
-    cli_json_two(json, "depth_range", kept.min, kept.max, 9);
+    const char *min = bmatch_get_option(worker->context, "depth-range");
+    const char *max = strchr(min, ':') + 1;
+    cli_json_two(json, "depth_range", *min == ':' ? (double)NAN : strtod(min, NULL),
+                 *max ? strtod(max, NULL) : (double)NAN, 9);
     cli_json_number(json, "matched_share", pair->figures.matched_share, 4);
     cli_json_number(json, "vertical_offset", bmatch_get_figure(context, BMATCH_VERTICAL_OFFSET), 3);
     cli_json_number(json, "vertical_correction",

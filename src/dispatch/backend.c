@@ -10,11 +10,11 @@ static const double START_MS = 250;
 /* Copies and launches remain on a GPU; this is the share of the CPU's time that it saves. */
 static const double SHARE_SAVED = 0.9;
 
-bool bm_any_on_device(const bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
+bool bm_any_on_device(const bmatch_plane *extras, const bmatch_plane *a, const bmatch_plane *b,
                       const bmatch_plane *result, bmatch_extra first, bmatch_extra last)
 {
     for (int extra = (int)first; extra <= (int)last; extra++)
-        if (context->extras[extra].memory == BMATCH_DEVICE)
+        if (extras[extra].memory == BMATCH_DEVICE)
             return true;
     return a->memory == BMATCH_DEVICE || b->memory == BMATCH_DEVICE ||
            result->memory == BMATCH_DEVICE;
@@ -46,11 +46,20 @@ static bmatch_status drive_gpu(bmatch_context *context, void *argument)
     return bm_gpu_run(context, work->on_gpu, work->job);
 }
 
+bmatch_status bm_run_on_device(bmatch_context *context, const bm_work *work)
+{
+    if (context->options.backend == BM_CPU)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
+                       "a plane is in device memory, which the back end 'cpu' cannot reach; "
+                       "use 'cuda' or 'auto'");
+    bm_work on_gpu = *work;
+    return bm_lead_team(context, drive_gpu, &on_gpu); /* the team copies and surveys */
+}
+
 static bmatch_status run_on_gpu(bmatch_context *context, const bm_work *work)
 {
     context->resolved.backend = BM_CUDA;
-    bm_work on_gpu = *work;
-    return bm_lead_team(context, drive_gpu, &on_gpu); /* the team copies and surveys */
+    return bm_run_on_device(context, work);
 }
 
 /* Nobody asked for the GPU, so none of its troubles may cost the result. */
@@ -70,10 +79,6 @@ static bmatch_status try_gpu(bmatch_context *context, const bm_work *work)
 bmatch_status bm_run_on_backend(bmatch_context *context, const bm_work *work)
 {
     int wanted = context->options.backend;
-    if (wanted == BM_CPU && work->device_planes)
-        return bm_fail(context, BMATCH_ERROR_ARGUMENT,
-                       "a plane is in device memory, which the back end 'cpu' cannot reach; "
-                       "use 'cuda' or 'auto'");
     if (wanted == BM_CUDA || work->device_planes)
         return run_on_gpu(context, work);
     if (wanted == BM_AUTO && gpu_pays(context, work->cpu_ms))

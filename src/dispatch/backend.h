@@ -16,8 +16,11 @@ typedef struct bm_work {
 } bm_work;
 
 /* Whether one of a job's three planes, or an extra from `first` to `last`, is in device memory. */
-bool bm_any_on_device(const bmatch_context *context, const bmatch_plane *a, const bmatch_plane *b,
+bool bm_any_on_device(const bmatch_plane *extras, const bmatch_plane *a, const bmatch_plane *b,
                       const bmatch_plane *result, bmatch_extra first, bmatch_extra last);
+
+/* Runs work that has planes in device memory, and leaves context->resolved.backend alone. */
+bmatch_status bm_run_on_device(bmatch_context *context, const bm_work *work);
 
 /* Settles context->resolved.backend and runs the work there. */
 bmatch_status bm_run_on_backend(bmatch_context *context, const bm_work *work);

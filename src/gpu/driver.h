@@ -27,6 +27,9 @@ enum {
 };
 enum { CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
 
+/* A stream that does not wait for the default stream. */
+enum { CU_NON_BLOCKING = 1 };
+
 enum { CU_MEMORY_HOST = 1, CU_MEMORY_DEVICE = 2 };
 
 /* CUdeviceptr is an integer as wide as a pointer, and is passed like one. */

@@ -37,8 +37,8 @@ static void free_resources(bm_gpu *gpu)
     for (int i = 0; i < BM_COUNT(gpu->timer); i++)
         if (gpu->timer[i])
             driver->cuEventDestroy(gpu->timer[i]);
-    if (gpu->stream)
-        driver->cuStreamDestroy(gpu->stream);
+    if (gpu->own_stream)
+        driver->cuStreamDestroy(gpu->own_stream);
     if (gpu->side_stream)
         driver->cuStreamDestroy(gpu->side_stream);
 }
@@ -70,12 +70,21 @@ static bmatch_status open_gpu(bmatch_context *context)
 static void run_job(bm_gpu *gpu, bm_gpu_function *function, void *job)
 {
     /* A blocking stream, so that device planes made on the default stream are ready in time. */
-    if (!gpu->stream && !BM_CALL(gpu, cuStreamCreate, &gpu->stream, 0))
+    if (!gpu->own_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->own_stream, 0))
         return;
+    gpu->stream = gpu->context->stream ? gpu->context->stream : gpu->own_stream;
     bmatch_status status = function(gpu->context, gpu, job);
     if (gpu->status == BMATCH_OK)
         gpu->status = status;
-    bm_gpu_wait(gpu);
+    if (bm_gpu_wait(gpu) != BMATCH_OK)
+        gpu->maps_serial = 0; /* their upload may not have happened */
+}
+
+uint64_t bm_gpu_swap_maps(bm_gpu *gpu, uint64_t serial)
+{
+    const uint64_t held = gpu->maps_serial;
+    gpu->maps_serial = serial;
+    return held;
 }
 
 bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, void *job)
@@ -89,6 +98,7 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
     bm_gpu *gpu = context->gpu;
     gpu->status = BMATCH_OK;
     gpu->pinned_used = 0;
+    gpu->waited = false;
     if (BM_CALL(gpu, cuCtxPushCurrent, gpu->primary)) {
         run_job(gpu, function, job);
         cu_context popped;

@@ -1,4 +1,4 @@
-/* What a pipeline does with a GPU. Calls queue work on the context's own stream, in order. The
+/* What a pipeline does with a GPU. Calls queue work on the context's stream, in order. The
  * first error sticks: every later call of the job does nothing, and bm_gpu_wait returns it. */
 #ifndef BM_GPU_GPU_H
 #define BM_GPU_GPU_H
@@ -32,6 +32,9 @@ const bm_gpu_traits *bm_gpu_traits_of(const bm_gpu *gpu);
 bmatch_status bm_gpu_lay_out(bm_gpu *gpu, enum bm_scratch buffer, bm_layout_function *lay_out,
                              void *job);
 
+/* Notes whose maps BM_SCRATCH_MAPS is about to hold, and returns whose it held, or 0. */
+uint64_t bm_gpu_swap_maps(bm_gpu *gpu, uint64_t serial);
+
 static inline const bmatch_plane *bm_if_given(const bmatch_plane *plane)
 {
     return plane->data ? plane : NULL;
@@ -48,7 +51,8 @@ void bm_gpu_upload(bm_gpu *gpu, const bmatch_plane *device, const bmatch_plane *
 void bm_gpu_download(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *device);
 
 /* Downloads planes now, beside the kernels that are queued, which must not write them. Those that
- * are in host memory already are left alone. */
+ * are in host memory already are left alone. The job's first call also waits for the stream, where
+ * the caller may have queued the making of those planes. */
 bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
                                  int count);
 

@@ -26,12 +26,15 @@ struct bm_gpu {
     bmatch_status status; /* the job's first error */
 
     cu_context primary;
-    cu_stream stream, side_stream;
+    cu_stream stream; /* the job's: the caller's, or else own_stream */
+    cu_stream own_stream, side_stream;
     cu_event timer[2];
 
     bm_buffer buffers[BM_SCRATCH_COUNT]; /* device memory */
+    uint64_t maps_serial;                /* of those in BM_SCRATCH_MAPS, or 0 */
     bm_buffer pinned;
     size_t pinned_used;
+    bool waited;                          /* in this job */
     bm_host_copy pending[BM_MAX_PENDING]; /* downloads that the next wait completes */
     int pending_count;
 

@@ -83,6 +83,7 @@ bmatch_status bm_gpu_wait(bm_gpu *gpu)
     bm_gpu_check(gpu, gpu->driver->cuStreamSynchronize(gpu->stream), "cuStreamSynchronize");
     for (int i = 0; i < gpu->pending_count && gpu->status == BMATCH_OK; i++)
         copy_on_host(gpu, gpu->pending[i]);
+    gpu->waited = true;
     gpu->pending_count = 0;
     gpu->pinned_used = 0;
     return gpu->status;
@@ -163,9 +164,9 @@ bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmat
                                  int count)
 {
     /* Copies that are under way hold the pinned buffer. */
-    if (gpu->pinned_used > 0)
+    if (gpu->pinned_used > 0 || !gpu->waited)
         bm_gpu_wait(gpu);
-    if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, 0))
+    if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, CU_NON_BLOCKING))
         return gpu->status;
     cu_stream main_stream = gpu->stream;
     gpu->stream = gpu->side_stream;

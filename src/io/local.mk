@@ -3,7 +3,7 @@ noinst_LTLIBRARIES += libio.la
 # The two flags let -O2 vectorise the loops over rows; neither changes a result.
 libio_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-trapping-math \
 	$(LIBPNG_CFLAGS) $(LIBJPEG_CFLAGS) $(LIBTIFF_CFLAGS) $(LIBDEFLATE_CFLAGS)
-libio_la_LIBADD = $(LIBPNG_LIBS) $(LIBJPEG_LIBS) $(LIBTIFF_LIBS) $(LIBDEFLATE_LIBS) $(ICONV_LIBS)
+libio_la_LIBADD = $(LIBPNG_LIBS) $(LIBJPEG_LIBS) $(LIBTIFF_LIBS) $(LIBDEFLATE_LIBS)
 libio_la_SOURCES = \
 	src/io/buffer.h \
 	src/io/bytes.h \

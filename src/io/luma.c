@@ -2,11 +2,8 @@
 
 #include <string.h>
 
+#include "base/luma.h"
 #include "base/plane.h"
-
-/* BT.601's 0.299, 0.587 and 0.114 in 15 bits. They sum to 1, so grey stays what it is, and they
- * give the same values as OpenCV's cvtColor. */
-enum { RED_WEIGHT = 9798, GREEN_WEIGHT = 19235, BLUE_WEIGHT = 3735, WEIGHT_BITS = 15 };
 
 BM_ALWAYS_INLINE uint32_t sample_at(const void *samples, int index, int size)
 {
@@ -18,11 +15,9 @@ BM_ALWAYS_INLINE void convert(const void *restrict samples, int count, void *res
 {
     for (int x = 0; x < count; x++) {
         uint32_t value = sample_at(samples, x * channels, size);
-        if (colour) {
-            value = RED_WEIGHT * value + GREEN_WEIGHT * sample_at(samples, x * channels + 1, size) +
-                    BLUE_WEIGHT * sample_at(samples, x * channels + 2, size);
-            value = (value + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
-        }
+        if (colour)
+            value = bm_luma_of(value, sample_at(samples, x * channels + 1, size),
+                               sample_at(samples, x * channels + 2, size));
         if (size == 1)
             ((uint8_t *)luma)[x] = (uint8_t)value;
         else
@@ -46,8 +41,8 @@ void io_convert_to_luma(const io_raster *raster, const void *samples, int count,
 
 double io_luma_of_floats(const double rgb[3])
 {
-    return (RED_WEIGHT * rgb[0] + GREEN_WEIGHT * rgb[1] + BLUE_WEIGHT * rgb[2]) /
-           (1 << WEIGHT_BITS);
+    return (BM_RED_WEIGHT * rgb[0] + BM_GREEN_WEIGHT * rgb[1] + BM_BLUE_WEIGHT * rgb[2]) /
+           (1 << BM_WEIGHT_BITS);
 }
 
 void io_convert_to_rgb(const io_raster *raster, const void *samples, int count, int shift,

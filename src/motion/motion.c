@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "dispatch/backend.h"
+#include "dispatch/conversions.h"
 #include "dispatch/isa.h"
 #include "motion/cpu/backend.h"
 #include "motion/cuda/backend.h"
@@ -30,7 +31,8 @@ bmatch_status bm_check_motion_planes(bmatch_context *context, const bmatch_plane
     if (context->resolved.raw && bm_extra(context, BMATCH_FLOW_STATUS))
         return bm_fail(context, BMATCH_ERROR_ARGUMENT,
                        "a raw match has no status: its vectors are not checked");
-    return check_extra(context, BMATCH_PREDICTED, "the predicted frame", a->format, a);
+    return check_extra(context, BMATCH_PREDICTED, "the predicted frame", bm_luma_format(a->format),
+                       a);
 }
 
 /* Roughly, on one core. Only the choice of back end depends on it. */
@@ -95,8 +97,13 @@ bmatch_status bmatch_motion(bmatch_context *context, const bmatch_plane *a, cons
     BM_TRY(bm_check_motion_planes(context, a, b, vectors, context->resolved.block));
     BM_TRY(bm_resolve_isa(context));
 
+    bm_conversions plan = {0};
+    a = bm_plan_luma(&plan, a);
+    b = bm_plan_luma(&plan, b);
+    BM_TRY(bm_convert(context, &plan));
+
     const bool device_planes =
-        bm_any_on_device(context, a, b, vectors, BMATCH_BLOCK_COSTS, BMATCH_BACKWARD_FLOW);
+        bm_any_on_device(context->extras, a, b, vectors, BMATCH_BLOCK_COSTS, BMATCH_BACKWARD_FLOW);
     context->backward_vectors.data = NULL;
     if (bm_extra(context, BMATCH_BACKWARD_FLOW))
         BM_TRY(match_backward(context, a, b, vectors, device_planes));

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/tiles.h"
 #include "dispatch/backend.h"
+#include "dispatch/conversions.h"
 #include "flow/reference/backend.h"
 #include "motion/pipeline.h"
 #include "motion/reference/backend.h"
@@ -163,7 +164,7 @@ static bmatch_status check_arguments(bmatch_context *context, const bmatch_plane
     BM_TRY(bm_check_motion_planes(context, a, b, result, context->resolved.block));
     if (!bm_extra(context, BMATCH_BLOCK_COSTS))
         return bm_fail(context, error, "verifying motion needs the block costs attached");
-    if (bm_any_on_device(context, a, b, result, BMATCH_BLOCK_COSTS, BMATCH_BLOCK_COSTS))
+    if (bm_any_on_device(context->extras, a, b, result, BMATCH_BLOCK_COSTS, BMATCH_BLOCK_COSTS))
         return bm_fail(context, error, "verifying needs the planes in host memory");
     return BMATCH_OK;
 }
@@ -189,6 +190,11 @@ bmatch_status bmatch_verify_motion(bmatch_context *context, const bmatch_plane *
 {
     double start = bm_now_ms();
     BM_TRY(check_arguments(context, a, b, result));
+    bm_conversions plan = {0};
+    a = bm_plan_luma(&plan, a);
+    b = bm_plan_luma(&plan, b);
+    BM_TRY(bm_convert(context, &plan));
+
     const bm_options *options = &context->resolved;
     verification check = {.motion = {.options = *options, .frames = {*a, *b}},
                           .vectors = result,

@@ -7,12 +7,15 @@
 typedef struct camera_fit {
     camera_model model; /* with both sizes and both views */
     double scale;
-    bool rectifies;
+    bool rectifies, from_focal;
     char note[2 * CAMERA_TEXT_SIZE], warning[2 * CAMERA_TEXT_SIZE];
 } camera_fit;
 
-/* `name` is the image's, for messages. */
-bool camera_fit_to_size(const camera_calibration *calibration, camera_size size, const char *name,
-                        camera_fit *fit, io_error *error);
+/* A size of 0 by 0 is refused unless the views are the same for every size. */
+bmatch_status bm_camera_fit_to_size(bmatch_context *context, const camera_calibration *calibration,
+                                    camera_size size, camera_fit *fit);
+
+/* Its sentences are the fit's own. */
+bmatch_geometry bm_camera_geometry(const camera_calibration *calibration, const camera_fit *fit);
 
 #endif

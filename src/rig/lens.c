@@ -15,7 +15,7 @@ static double radial_gain(const camera_lens *lens, double r2)
     return angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / r;
 }
 
-bool camera_lens_distorts(const camera_lens *lens)
+bool bm_camera_lens_distorts(const camera_lens *lens)
 {
     for (int i = 0; i < CAMERA_COEFFICIENTS; i++)
         if (lens->k[i] != 0)
@@ -25,7 +25,7 @@ bool camera_lens_distorts(const camera_lens *lens)
 
 /* Fitted rational models often have a pole next to a zero, a blip that is no fold. So a fold is a
  * fall that lasts for several steps. */
-double camera_lens_reach(const camera_lens *lens)
+double bm_camera_lens_reach(const camera_lens *lens)
 {
     enum { STEPS = 500, FALLING_STEPS = 6 };
     double r = 0, radius = 0, rising_until = 0;
@@ -40,7 +40,7 @@ double camera_lens_reach(const camera_lens *lens)
     return rising_until;
 }
 
-bool camera_project(const camera_lens *lens, double reach, vector ray, double *x, double *y)
+bool bm_camera_project(const camera_lens *lens, double reach, vector ray, double *x, double *y)
 {
     if (!(ray.z > 0))
         return false;

@@ -21,13 +21,13 @@ typedef struct camera_lens {
     double k[CAMERA_COEFFICIENTS];
 } camera_lens;
 
-bool camera_lens_distorts(const camera_lens *lens);
+bool bm_camera_lens_distorts(const camera_lens *lens);
 
 /* The tangent of the widest angle that the model describes. Past it the polynomial folds back, and
  * would show parts of the image a second time. */
-double camera_lens_reach(const camera_lens *lens);
+double bm_camera_lens_reach(const camera_lens *lens);
 
 /* False for a ray beyond `reach`. */
-bool camera_project(const camera_lens *lens, double reach, vector ray, double *x, double *y);
+bool bm_camera_project(const camera_lens *lens, double reach, vector ray, double *x, double *y);
 
 #endif

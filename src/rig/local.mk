@@ -1,16 +1,19 @@
-# Calibration files, rectification and depth, for the program. Link libio.la after it.
+# Its own library, as it alone takes the optional parsers' flags.
 dist_man_MANS += man/bmatch-calibration.5
 noinst_LTLIBRARIES += librig.la
-librig_la_CFLAGS = $(AM_CFLAGS) $(LIBYAML_CFLAGS) $(EXPAT_CFLAGS)
+libcore_la_LIBADD += librig.la
+librig_la_CFLAGS = $(LIBRARY_CFLAGS) $(LIBYAML_CFLAGS) $(EXPAT_CFLAGS)
 librig_la_LIBADD = $(LIBYAML_LIBS) $(EXPAT_LIBS)
 librig_la_SOURCES = \
-	src/rig/depth.c \
 	src/rig/fit.c src/rig/fit.h \
 	src/rig/lens.c src/rig/lens.h \
 	src/rig/matrix.h \
 	src/rig/model.c src/rig/model.h \
-	src/rig/remap.c src/rig/remap.h \
+	src/rig/numbers.c \
+	src/rig/rectify.c \
 	src/rig/rig.c src/rig/rig.h \
+	src/rig/table.c src/rig/table.h \
+	src/rig/warnings.c src/rig/warnings.h \
 	src/rig/files/base64.c \
 	src/rig/files/baseline.c \
 	src/rig/files/dialect.c \

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
-void camera_add_note(char *note, size_t size, const char *clause)
+void bm_camera_add_note(char *note, size_t size, const char *clause)
 {
     const size_t used = strlen(note);
     snprintf(note + used, size - used, "%s%s", used ? "; " : "", clause);
 }
 
 /* It is the image's edges that scale, half a pixel outside the first and last centres. */
-void camera_scale_pinhole(camera_pinhole *pinhole, double x, double y)
+void bm_camera_scale_pinhole(camera_pinhole *pinhole, double x, double y)
 {
     *pinhole = (camera_pinhole){pinhole->fx * x, pinhole->fy * y, pinhole->cx * x + (x - 1) / 2,
                                 pinhole->cy * y + (y - 1) / 2, pinhole->skew * x};
@@ -24,29 +24,29 @@ static bool same_pinhole(const camera_pinhole *a, const camera_pinhole *b)
            fabs(a->skew - b->skew) < tolerance;
 }
 
-bool camera_eye_is_ideal(const camera_eye *eye)
+bool bm_camera_eye_is_ideal(const camera_eye *eye)
 {
-    return !camera_lens_distorts(&eye->lens) && same_pinhole(&eye->lens.pinhole, &eye->view) &&
+    return !bm_camera_lens_distorts(&eye->lens) && same_pinhole(&eye->lens.pinhole, &eye->view) &&
            matrix_distance_from_identity(&eye->rotation) < 1e-6;
 }
 
-void camera_align_eyes(camera_model *model, const matrix *rotation, vector right_centre)
+void bm_camera_align_eyes(camera_model *model, const matrix *rotation, vector right_centre)
 {
     vector forward = vector_add((vector){0, 0, 1}, 1, rotation->rows[2]);
     vector across = vector_unit(right_centre);
     vector down = vector_unit(vector_cross(forward, across));
     const matrix left = {{across, down, vector_cross(across, down)}};
-    model->eyes[CAMERA_LEFT].rotation = left;
-    model->eyes[CAMERA_RIGHT].rotation = matrix_times_transpose(&left, rotation);
+    model->eyes[BMATCH_LEFT].rotation = left;
+    model->eyes[BMATCH_RIGHT].rotation = matrix_times_transpose(&left, rotation);
 }
 
-bool camera_trace_back(const camera_eye *eye, camera_size raw, double reach, double x, double y,
-                       double source[2])
+bool bm_camera_trace_back(const camera_eye *eye, camera_size raw, double reach, double x, double y,
+                          double source[2])
 {
     const camera_pinhole *view = &eye->view;
     vector ray = {(x - view->cx) * view->fy, (y - view->cy) * view->fx, view->fx * view->fy};
     ray = matrix_apply_back(&eye->rotation, ray);
-    return camera_project(&eye->lens, reach, ray, &source[0], &source[1]) && source[0] >= -0.5 &&
+    return bm_camera_project(&eye->lens, reach, ray, &source[0], &source[1]) && source[0] >= -0.5 &&
            source[0] <= raw.width - 0.5 && source[1] >= -0.5 && source[1] <= raw.height - 0.5;
 }
 
@@ -55,10 +55,10 @@ static bool keep_views(camera_model *model)
 {
     for (int side = 0; side < 2; side++) {
         camera_eye *eye = &model->eyes[side];
-        eye->view = model->eyes[CAMERA_LEFT].lens.pinhole;
+        eye->view = model->eyes[BMATCH_LEFT].lens.pinhole;
         eye->view.cx = eye->lens.pinhole.cx;
         eye->view.skew = 0;
-        if (!camera_eye_is_ideal(eye))
+        if (!bm_camera_eye_is_ideal(eye))
             return false;
     }
     return true;
@@ -82,17 +82,17 @@ static void set_views(camera_model *model, double focal)
 static bool view_is_filled(const camera_eye *eye, camera_size size)
 {
     enum { STEPS = 32 };
-    double reach = camera_lens_reach(&eye->lens), source[2];
+    double reach = bm_camera_lens_reach(&eye->lens), source[2];
     double right = size.width - 1, bottom = size.height - 1;
     for (int i = 0; i <= STEPS; i++)
         for (int edge = 0; edge < 2; edge++)
-            if (!camera_trace_back(eye, size, reach, right * i / STEPS, edge * bottom, source) ||
-                !camera_trace_back(eye, size, reach, edge * right, bottom * i / STEPS, source))
+            if (!bm_camera_trace_back(eye, size, reach, right * i / STEPS, edge * bottom, source) ||
+                !bm_camera_trace_back(eye, size, reach, edge * right, bottom * i / STEPS, source))
                 return false;
     return true;
 }
 
-void camera_choose_views(camera_model *model)
+void bm_camera_choose_views(camera_model *model)
 {
     if (keep_views(model))
         return;

@@ -1,122 +1,172 @@
 #include "rig/rig.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/plane.h"
-#include "rig/fit.h"
-#include "rig/remap.h"
+#include "base/context.h"
 
-struct camera_rig {
-    camera_fit fit;
-    camera_figures figures;
-    remap_table tables[2]; /* empty unless the rig rectifies */
+struct bmatch_rig {
+    camera_calibration calibration;
+    atomic_int holders; /* its maker, and the contexts that have it set */
+    /* Only adding to the list takes the lock, so the child of a fork seldom finds it held. */
+    pthread_mutex_t lock;
+    bm_sized_rig *_Atomic sizes;
 };
 
-static camera_figures figures_of(const camera_calibration *calibration, const camera_fit *fit)
+bmatch_status bm_begin_rig(bmatch_context *context, int choices, bmatch_rig **rig)
 {
-    const camera_model *model = &fit->model;
-    const camera_pinhole *left = &model->eyes[CAMERA_LEFT].view;
-    return (camera_figures){.format = calibration->format,
-                            .unit = calibration->unit,
-                            .unit_assumed = calibration->unit_assumed,
-                            .rectifies = fit->rectifies,
-                            .input_width = model->size.width,
-                            .input_height = model->size.height,
-                            .width = model->rectified_size.width,
-                            .height = model->rectified_size.height,
-                            .scale = fit->scale,
-                            .focal = left->fx,
-                            .focal_y = left->fy,
-                            .cx = left->cx,
-                            .cy = left->cy,
-                            .doffs = model->eyes[CAMERA_RIGHT].view.cx - left->cx,
-                            .baseline = calibration->baseline,
-                            .note = fit->note[0] ? fit->note : NULL,
-                            .warning = fit->warning[0] ? fit->warning : NULL};
+    if (rig)
+        *rig = NULL;
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
+    if (!rig)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "the place for the rig is missing");
+    if (choices & ~(BMATCH_SWAP_CAMERAS | BMATCH_KITTI_GREY))
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "there are no such choices as %d", choices);
+    return BMATCH_OK;
 }
 
-static bool build_tables(camera_rig *rig, const char *source, const char *name, io_error *error)
+bmatch_status bm_new_rig(bmatch_context *context, const camera_calibration *calibration,
+                         bmatch_rig **rig)
 {
-    const camera_model *model = &rig->fit.model;
-    const camera_size raw = model->size, rectified = model->rectified_size;
-    if (bm_min(raw.width, raw.height) < 2)
-        return io_fail(error, name, "an image of %dx%d is too small to rectify", raw.width,
-                       raw.height);
-    if ((int64_t)rectified.width * rectified.height > 4 * (int64_t)raw.width * raw.height)
-        return io_fail(error, source, "its rectified size, %dx%d, does not fit images of %dx%d",
-                       rectified.width, rectified.height, raw.width, raw.height);
-    for (int side = 0; side < 2; side++) {
-        if (!remap_build(&rig->tables[side], &model->eyes[side], raw, rectified))
-            return io_fail_memory(error, name);
-        if (!rig->tables[side].inside)
-            return io_fail(error, source,
-                           "nothing of the %s image is left after rectification; check the "
-                           "camera's matrix, distortion and rotation",
-                           side == CAMERA_LEFT ? "left" : "right");
+    bmatch_rig *made = malloc(sizeof *made);
+    if (!made || pthread_mutex_init(&made->lock, NULL) != 0) {
+        free(made);
+        return bm_fail(context, BMATCH_ERROR_MEMORY, "%s: out of memory", calibration->source);
     }
-    return true;
+    made->calibration = *calibration;
+    atomic_init(&made->holders, 1);
+    atomic_init(&made->sizes, NULL);
+    *rig = made;
+    return BMATCH_OK;
 }
 
-camera_rig *camera_prepare(const camera_calibration *calibration, int width, int height,
-                           const char *name, io_error *error)
+static void free_sized(bm_sized_rig *sized)
 {
-    camera_rig *rig = calloc(1, sizeof *rig);
-    if (!rig) {
-        io_fail_memory(error, name);
-        return NULL;
-    }
-    if (!camera_fit_to_size(calibration, (camera_size){width, height}, name, &rig->fit, error) ||
-        (rig->fit.rectifies && !build_tables(rig, calibration->source, name, error))) {
-        camera_free_rig(rig);
-        return NULL;
-    }
-    rig->figures = figures_of(calibration, &rig->fit);
-    return rig;
+    for (int side = 0; side < 2; side++)
+        bm_release(&sized->tables[side].memory);
+    free(sized);
 }
 
-void camera_free_rig(camera_rig *rig)
+void bmatch_release_rig(bmatch_rig *rig)
 {
-    for (int side = 0; rig && side < 2; side++)
-        remap_free(&rig->tables[side]);
+    if (!rig || atomic_fetch_sub(&rig->holders, 1) > 1)
+        return;
+    for (bm_sized_rig *sized = rig->sizes, *next; sized; sized = next) {
+        next = sized->next;
+        free_sized(sized);
+    }
+    pthread_mutex_destroy(&rig->lock);
     free(rig);
 }
 
-const camera_figures *camera_get_figures(const camera_rig *rig) { return &rig->figures; }
-
-const bmatch_plane *camera_view_mask(const camera_rig *rig, camera_side side)
+bmatch_status bmatch_set_rig(bmatch_context *context, bmatch_rig *rig)
 {
-    const remap_table *table = &rig->tables[side];
-    return table->inside < (int64_t)table->mask.width * table->mask.height ? &table->mask : NULL;
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
+    if (rig)
+        atomic_fetch_add(&rig->holders, 1);
+    bmatch_release_rig(context->rig);
+    context->rig = rig;
+    context->last_job = 0;
+    return BMATCH_OK;
 }
 
-static bool make_room(const camera_figures *figures, const bmatch_plane *raw, io_colour colour,
-                      io_image *rectified, io_error *error)
+static bmatch_status build_tables(bmatch_context *context, bm_sized_rig *sized, const char *source)
 {
-    if (raw->width != figures->input_width || raw->height != figures->input_height)
-        return io_fail(error, NULL, "an image is %dx%d, but the rig was set up for %dx%d",
-                       raw->width, raw->height, figures->input_width, figures->input_height);
-    return io_resize_image(rectified, figures->width, figures->height, raw->format, colour,
-                           "the rectified view", error);
+    static atomic_uint_least64_t maps_made;
+    const bmatch_status error = BMATCH_ERROR_ARGUMENT;
+    const camera_model *model = &sized->fit.model;
+    const camera_size raw = model->size, rectified = model->rectified_size;
+    const int64_t pixels = (int64_t)rectified.width * rectified.height;
+    if (bm_min(raw.width, raw.height) < 2)
+        return bm_fail(context, error, "an image of %dx%d is too small to rectify", raw.width,
+                       raw.height);
+    if (pixels > 4 * (int64_t)raw.width * raw.height || pixels > BMATCH_MAX_PIXELS)
+        return bm_fail(context, error,
+                       "the rectified size in %s, %dx%d, does not fit images of %dx%d", source,
+                       rectified.width, rectified.height, raw.width, raw.height);
+    bm_resolve_threads(context);
+    for (int side = 0; side < 2; side++) {
+        remap_table *table = &sized->tables[side];
+        BM_TRY(bm_build_remap_table(context, &model->eyes[side], raw, rectified, table));
+        if (!table->any_inside)
+            return bm_fail(context, error,
+                           "nothing of the %s image is left after rectification by %s; check the "
+                           "camera's matrix, distortion and rotation",
+                           side == BMATCH_LEFT ? "left" : "right", source);
+        sized->maps.sides[side] = table->map;
+    }
+    sized->maps.serial = atomic_fetch_add(&maps_made, 1) + 1;
+    return BMATCH_OK;
 }
 
-bool camera_rectify(const camera_rig *rig, camera_side side, const io_image *raw,
-                    io_image *rectified, io_error *error)
+static bmatch_status add_size(bmatch_context *context, bmatch_rig *rig, camera_size size)
 {
-    const bmatch_plane *luma = &raw->luma;
-    if (!make_room(&rig->figures, luma, raw->rgb ? IO_WITH_RGB : IO_LUMA_ONLY, rectified, error))
-        return false;
-    remap_luma(&rig->tables[side], luma, &rectified->luma);
-    if (raw->rgb)
-        remap_rgb(&rig->tables[side], raw->rgb, luma->width, rectified->rgb);
-    return true;
+    bm_sized_rig *sized = calloc(1, sizeof *sized);
+    if (!sized)
+        return bm_fail(context, BMATCH_ERROR_MEMORY, "out of memory");
+    bmatch_status status = bm_camera_fit_to_size(context, &rig->calibration, size, &sized->fit);
+    if (status == BMATCH_OK && sized->fit.rectifies)
+        status = build_tables(context, sized, rig->calibration.source);
+    if (status != BMATCH_OK) {
+        free_sized(sized);
+        return status;
+    }
+    sized->geometry = bm_camera_geometry(&rig->calibration, &sized->fit);
+    sized->next = rig->sizes;
+    rig->sizes = sized;
+    return BMATCH_OK;
 }
 
-bool camera_rectify_mask(const camera_rig *rig, camera_side side, const bmatch_plane *raw,
-                         io_image *rectified, io_error *error)
+static const bm_sized_rig *find_size(bmatch_rig *rig, camera_size size)
 {
-    if (!make_room(&rig->figures, raw, IO_LUMA_ONLY, rectified, error))
-        return false;
-    remap_mask(&rig->tables[side], raw, &rectified->luma);
-    return true;
+    const bm_sized_rig *sized = rig->sizes;
+    while (sized && !camera_same_size(sized->fit.model.size, size))
+        sized = sized->next;
+    return sized;
+}
+
+bmatch_status bm_size_rig(bmatch_context *context, bmatch_rig *rig, camera_size size,
+                          const bm_sized_rig **sized)
+{
+    bmatch_status status = BMATCH_OK;
+    if (!find_size(rig, size)) {
+        pthread_mutex_lock(&rig->lock);
+        if (!find_size(rig, size))
+            status = add_size(context, rig, size);
+        pthread_mutex_unlock(&rig->lock);
+    }
+    *sized = find_size(rig, size);
+    return status;
+}
+
+bmatch_status bmatch_rig_geometry(bmatch_context *context, bmatch_rig *rig, int width, int height,
+                                  const bmatch_geometry **geometry)
+{
+    if (geometry)
+        *geometry = NULL;
+    if (!context)
+        return BMATCH_ERROR_ARGUMENT;
+    if (!rig || !geometry)
+        return bm_fail(context, BMATCH_ERROR_ARGUMENT, "%s is missing",
+                       rig ? "the place for the geometry" : "the rig");
+    const camera_size size =
+        width || height ? (camera_size){width, height} : rig->calibration.models[0].size;
+    if (size.width || size.height)
+        BM_TRY(bm_check_size(context, "the image", size.width, size.height));
+    const bm_sized_rig *sized;
+    BM_TRY(bm_size_rig(context, rig, size, &sized));
+    *geometry = &sized->geometry;
+    return BMATCH_OK;
+}
+
+void bm_plan_rectifying(bm_conversions *plan, const bm_sized_rig *rig, bmatch_side side,
+                        const bmatch_plane *raw, const bmatch_plane *rectified)
+{
+    const int stage = rig->fit.rectifies ? BM_CONVERT_REMAP : BM_CONVERT_COPY;
+    plan->maps = rig->fit.rectifies ? &rig->maps : NULL;
+    bm_plan_conversion(plan, (bm_planned_conversion){stage, raw, rectified, side});
 }

@@ -22,6 +22,14 @@ PRIMITIVE vec load_u8_as_words(const uint8_t *from, ptrdiff_t stride)
                                                        5 * ones, 6 * ones, 7 * ones)));
 }
 
+PRIMITIVE vec gather_groups(const uint8_t *base, const ptrdiff_t *offsets)
+{
+    vec v = _mm512_castsi128_si512(load_group(base + offsets[0]));
+    v = _mm512_inserti32x4(v, load_group(base + offsets[1]), 1);
+    v = _mm512_inserti32x4(v, load_group(base + offsets[2]), 2);
+    return _mm512_inserti32x4(v, load_group(base + offsets[3]), 3);
+}
+
 #elif defined(BM_SIMD_AVX2)
 
 PRIMITIVE vec gather_32(const void *base, const int32_t *offsets)
@@ -36,6 +44,11 @@ PRIMITIVE vec load_u8_as_words(const uint8_t *from, ptrdiff_t stride)
     return _mm256_shuffle_epi8(
         _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)from)),
         _mm256_setr_epi32(0, ones, 2 * ones, 3 * ones, 4 * ones, 5 * ones, 6 * ones, 7 * ones));
+}
+
+PRIMITIVE vec gather_groups(const uint8_t *base, const ptrdiff_t *offsets)
+{
+    return _mm256_set_m128i(load_half(base + offsets[1]), load_half(base + offsets[0]));
 }
 
 #else
@@ -57,6 +70,55 @@ PRIMITIVE vec load_u8_as_words(const uint8_t *from, ptrdiff_t stride)
     (void)stride;
     const vec pairs = zip_low_8(load(from), load(from));
     return zip_low_16(pairs, pairs);
+}
+
+/* Group g comes from `base` + offsets[g]. */
+PRIMITIVE vec gather_groups(const uint8_t *base, const ptrdiff_t *offsets)
+{
+    return load(base + offsets[0]);
+}
+
+#endif
+
+#if VEC_BYTES > 16 || defined(BM_SIMD_NEON)
+
+#if VEC_BYTES > 16
+PRIMITIVE vec shuffle_groups(vec table, vec indices) { return X86(shuffle_epi8)(table, indices); }
+#else
+PRIMITIVE vec shuffle_groups(vec table, vec indices) { return vqtbl1q_u8(table, indices); }
+#endif
+
+PRIMITIVE vec pick_pairs(vec table, vec starts)
+{
+    return shuffle_groups(table, add_16(or_bits(starts, shl_16(starts, 8)), splat_16(0x100)));
+}
+
+PRIMITIVE vec load_triples(const uint8_t *from)
+{
+    static const uint8_t indices[16] = {0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12};
+    return shuffle_groups(load_groups(from, 12), load_groups(indices, 0));
+}
+
+#else
+
+/* 16-bit lane i is the two bytes of its group of `table` from starts[i] on, which is at most 14. */
+PRIMITIVE vec pick_pairs(vec table, vec starts)
+{
+    uint8_t bytes[VEC_BYTES];
+    uint16_t lanes[LANES_16];
+    store(bytes, table);
+    store(lanes, starts);
+    BM_UNROLL
+    for (int i = 0; i < LANES_16; i++)
+        memcpy(&lanes[i], bytes + lanes[i], sizeof lanes[i]);
+    return load(lanes);
+}
+
+/* 32-bit lane i is the word at `from` + 3 * i. Four bytes beyond the last triple are read. */
+PRIMITIVE vec load_triples(const uint8_t *from)
+{
+    static const int32_t offsets[LANES_32] = {0, 3, 6, 9};
+    return gather_32(from, offsets);
 }
 
 #endif

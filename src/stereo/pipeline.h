@@ -24,12 +24,10 @@ typedef struct bm_stereo_job {
     uint32_t matched_pixels;
 } bm_stereo_job;
 
-bmatch_status bm_check_stereo_planes(bmatch_context *context, const bmatch_plane *left,
-                                     const bmatch_plane *right, const bmatch_plane *disparity);
-
 /* Resolves the options, and fills in all that does not depend on what the images show. */
 void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
-                        const bmatch_plane *right, const bmatch_plane *disparity);
+                        const bmatch_plane *right, const bmatch_plane *disparity,
+                        const bmatch_plane *extras);
 
 /* Shapes the levels, once the job has its range, gains and alignment. */
 void bm_plan_stereo_levels(bm_stereo_job *job);

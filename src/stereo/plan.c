@@ -40,19 +40,20 @@ static bm_stereo_settings resolve_settings(bm_options *options)
 }
 
 void bm_open_stereo_job(bmatch_context *context, bm_stereo_job *job, const bmatch_plane *left,
-                        const bmatch_plane *right, const bmatch_plane *disparity)
+                        const bmatch_plane *right, const bmatch_plane *disparity,
+                        const bmatch_plane *extras)
 {
     job->settings = resolve_settings(&context->resolved);
     job->range = context->resolved.range;
     /* In a mirror, the right view is a left view with the same disparities. */
     bool mirrored = context->resolved.view == BM_RIGHT;
     for (int i = 0; i < 2; i++) {
-        const bmatch_plane *mask = &context->extras[i ? BMATCH_RIGHT_MASK : BMATCH_LEFT_MASK];
+        const bmatch_plane *mask = &extras[i ? BMATCH_RIGHT_MASK : BMATCH_LEFT_MASK];
         job->sources[i ^ mirrored] = (bm_luma_source){
             .image = i ? *right : *left, .mask = *mask, .mirrored = mirrored, .masked = mask->data};
     }
-    job->outputs = (bm_stereo_outputs){*disparity, context->extras[BMATCH_CONFIDENCE],
-                                       context->extras[BMATCH_PIXEL_STATE]};
+    job->outputs =
+        (bm_stereo_outputs){*disparity, extras[BMATCH_CONFIDENCE], extras[BMATCH_PIXEL_STATE]};
     job->set_up = false;
     job->matched_pixels = 0;
 }

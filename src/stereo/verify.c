@@ -5,6 +5,7 @@
 #include "base/tiles.h"
 #include "dispatch/backend.h"
 #include "stereo/cpu/backend.h"
+#include "stereo/ends.h"
 #include "stereo/reference/backend.h"
 #include "stereo/setup/setup.h"
 
@@ -51,19 +52,23 @@ bmatch_status bmatch_verify_stereo(bmatch_context *context, const bmatch_plane *
     if (context->last_job != BMATCH_STEREO)
         return bm_fail(context, BMATCH_ERROR_ARGUMENT,
                        "there is no stereo match to verify; call bmatch_stereo first");
-    BM_TRY(bm_check_stereo_planes(context, left, right, result));
-    if (bm_any_on_device(context, left, right, result, BMATCH_LEFT_MASK, BMATCH_RIGHT_MASK))
+    bm_stereo_call call;
+    BM_TRY(bm_open_stereo_call(context, left, right, result, &call));
+    if (bm_any_on_device(call.extras, left, right, result, BMATCH_LEFT_MASK, BMATCH_RIGHT_MASK))
         return bm_fail(context, BMATCH_ERROR_ARGUMENT,
                        "the float path needs its planes in host memory");
 
     double start = bm_now_ms();
+    for (int output = BMATCH_CONFIDENCE; output < BM_EXTRA_COUNT; output++)
+        call.extras[output].data = NULL;
+    BM_TRY(bm_prepare_views(context, &call));
     verification check;
-    bm_open_stereo_job(context, &check.job, left, right, result);
+    bm_open_stereo_job(context, &check.job, &call.views[0], &call.views[1], result, call.extras);
     check.job.setup_backend =
         bm_cpu_setup_backend(context->resolved.isa, context->resolved.threads);
     BM_TRY(bm_lead_team(context, repeat_in_floats, &check));
     context->figures[BMATCH_VERIFY_MS] = bm_now_ms() - start;
-    context->figures[BMATCH_VERIFY_COMPARED] = (double)left->width * left->height;
+    context->figures[BMATCH_VERIFY_COMPARED] = (double)result->width * result->height;
     context->figures[BMATCH_VERIFY_DIFFERENCES] = (double)count_differences(result, check.expected);
     return BMATCH_OK;
 }

@@ -52,7 +52,7 @@ EXPORTED replay *bmatch_open_replay(bmatch_context *context, const bmatch_plane 
     bm_begin_job(context);
     replay *run = calloc(1, sizeof *run + (size_t)left->width * (size_t)left->height);
     if (run && bm_resolve_isa(context) == BMATCH_OK) {
-        bm_open_stereo_job(context, &run->job, left, right, disparity);
+        bm_open_stereo_job(context, &run->job, left, right, disparity, context->extras);
         run->cpu = (bm_cpu_stereo){.job = &run->job, .isa = context->resolved.isa, .threads = 1};
         run->job.setup_backend = bm_cpu_setup_backend(run->cpu.isa, 1);
         if (bm_set_up_stereo(context, &run->job) == BMATCH_OK &&

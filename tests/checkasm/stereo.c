@@ -260,8 +260,8 @@ static bmatch_status run_job(const stereo_job *test, uint64_t *scrambling)
     bmatch_context *context = test->context;
     bm_stereo_job job;
     bm_begin_job(context);
-    BM_TRY(bm_check_stereo_planes(context, &test->views[0], &test->views[1], &test->disparity));
-    bm_open_stereo_job(context, &job, &test->views[0], &test->views[1], &test->disparity);
+    bm_open_stereo_job(context, &job, &test->views[0], &test->views[1], &test->disparity,
+                       context->extras);
     job.setup_backend = bm_cpu_setup_backend(BM_ISA_C, 1);
     job.setup_backend.run = check_setup_stage;
     BM_TRY(bm_set_up_stereo(context, &job));

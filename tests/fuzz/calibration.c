@@ -11,7 +11,7 @@ enum { WIDTH = 16, HEIGHT = 6 };
 
 static void check_rig(const camera_rig *rig)
 {
-    const camera_figures *figures = camera_get_figures(rig);
+    const camera_figures *figures = bm_camera_get_figures(rig);
     if (!(figures->focal > 0 && figures->baseline > 0) ||
         !isfinite(figures->focal + figures->baseline + figures->cx + figures->cy + figures->doffs))
         abort();
@@ -19,7 +19,7 @@ static void check_rig(const camera_rig *rig)
     const io_image raw = {.luma = {pixels, WIDTH, WIDTH, HEIGHT, BMATCH_U8, BMATCH_HOST}};
     io_image rectified = {0};
     io_error error;
-    if (figures->rectifies && !camera_rectify(rig, CAMERA_RIGHT, &raw, &rectified, &error))
+    if (figures->rectifies && !bm_camera_rectify(rig, CAMERA_RIGHT, &raw, &rectified, &error))
         abort();
     io_free_image(&rectified);
 }
@@ -33,14 +33,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         .count = cut ? 2 : 1,
         .swap = size % 2};
     io_error error = {0};
-    camera_calibration *calibration = camera_parse(&files, &error);
+    camera_calibration *calibration = bm_camera_parse(&files, &error);
     camera_rig *rig =
-        calibration ? camera_prepare(calibration, WIDTH, HEIGHT, "name", &error) : NULL;
+        calibration ? bm_camera_prepare(calibration, WIDTH, HEIGHT, "name", &error) : NULL;
     if (rig)
         check_rig(rig);
     else if (strncmp(error.text, "name", 4) != 0)
         abort();
-    camera_free_rig(rig);
-    camera_free_calibration(calibration);
+    bm_camera_free_rig(rig);
+    bm_camera_free_calibration(calibration);
     return 0;
 }

@@ -7,7 +7,7 @@ EXTRA_DIST += tests/fuzz/run
 fuzz_driver = tests/fuzz/mutate.c tests/fuzz/target.h
 
 tests_fuzz_calibration_SOURCES = tests/fuzz/calibration.c $(fuzz_driver)
-tests_fuzz_calibration_LDADD = librig.la libio.la
+tests_fuzz_calibration_LDADD = libcore.la
 tests_fuzz_exif_SOURCES = tests/fuzz/exif.c $(fuzz_driver)
 tests_fuzz_exif_LDADD = libio.la
 tests_fuzz_ffmpeg_log_SOURCES = tests/fuzz/ffmpeg_log.c $(fuzz_driver)

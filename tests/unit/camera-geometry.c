@@ -42,7 +42,7 @@ static void test_equidistant_lens_matches_libm(void)
         double radius =
             a + 0.02 * pow(a, 3) - 0.01 * pow(a, 5) + 0.003 * pow(a, 7) - 0.0002 * pow(a, 9);
         vector ray = {0.6 * sin(a), 0.8 * sin(a), cos(a)};
-        CHECK(camera_project(&lens, camera_lens_reach(&lens), ray, &x, &y), "%d", degrees);
+        CHECK(bm_camera_project(&lens, bm_camera_lens_reach(&lens), ray, &x, &y), "%d", degrees);
         CHECK(hypot(x - 5 - 180 * radius, y - 7 - 248 * radius) < 1e-9, "%d degrees", degrees);
     }
 }
@@ -51,10 +51,10 @@ static void test_equidistant_lens_matches_libm(void)
 static void test_lens_does_not_fold_back(void)
 {
     const camera_lens lens = {{100, 100, 0, 0, 0}, false, {-1.0 / 3}};
-    double reach = camera_lens_reach(&lens), x, y;
+    double reach = bm_camera_lens_reach(&lens), x, y;
     CHECK(fabs(reach - 1) < 0.03, "reach %g", reach);
-    CHECK(!camera_project(&lens, reach, (vector){1.7, 0, 1}, &x, &y), "beyond the fold");
-    CHECK(!camera_project(&lens, reach, (vector){0, 0, -1}, &x, &y), "behind the camera");
+    CHECK(!bm_camera_project(&lens, reach, (vector){1.7, 0, 1}, &x, &y), "beyond the fold");
+    CHECK(!bm_camera_project(&lens, reach, (vector){0, 0, -1}, &x, &y), "behind the camera");
 }
 
 /* A point lies on one row of both views, at the disparity that its depth gives. */
@@ -67,8 +67,8 @@ static void test_rectified_rows_line_up(uint64_t *seed, bool equidistant)
     vector centre = {0.1, 0, 0};
     centre.y = random_around(seed, 0, 0.01);
     centre.z = random_around(seed, 0, 0.01);
-    camera_align_eyes(&model, &rotation, centre);
-    camera_choose_views(&model);
+    bm_camera_align_eyes(&model, &rotation, centre);
+    bm_camera_choose_views(&model);
 
     const camera_pinhole *view = &model.eyes[0].view;
     const double x = random_around(seed, 330, 120), y = random_around(seed, 240, 100);
@@ -78,8 +78,9 @@ static void test_rectified_rows_line_up(uint64_t *seed, bool equidistant)
     const vector seen[2] = {point, matrix_apply(&rotation, vector_add(point, -1, centre))};
     for (int side = 0; side < 2; side++) {
         double u = 0, v = 0, source[2] = {0};
-        CHECK(camera_project(&model.eyes[side].lens, 9, seen[side], &u, &v), "in front");
-        CHECK(camera_trace_back(&model.eyes[side], model.size, 9, x - side * d, y, source), "seen");
+        CHECK(bm_camera_project(&model.eyes[side].lens, 9, seen[side], &u, &v), "in front");
+        CHECK(bm_camera_trace_back(&model.eyes[side], model.size, 9, x - side * d, y, source),
+              "seen");
         CHECK(hypot(source[0] - u, source[1] - v) < 1e-6, "side %d", side);
     }
 }
@@ -140,11 +141,11 @@ static void test_remap_is_bilinear(uint64_t *seed, camera_size size)
     if (!remap_build(&table, &eye, size, size))
         abort();
     remap_all(&table, size, &raw, &result);
-    const double reach = camera_lens_reach(&eye.lens);
+    const double reach = bm_camera_lens_reach(&eye.lens);
     for (int i = 0; i < size.width * size.height; i++) {
         int x = i % size.width, y = i / size.width, at = y * STRIDE + x;
         double source[2];
-        bool inside = camera_trace_back(&eye, size, reach, x, y, source), has_zero = !inside;
+        bool inside = bm_camera_trace_back(&eye, size, reach, x, y, source), has_zero = !inside;
         double exact = inside ? bilinear(raw.bytes, size, source, &has_zero) : 0;
         CHECK(result.bytes[at] == round(exact), "U8 at %d, %d", x, y);
         CHECK(result.words[at] == round(257 * exact), "U16 at %d, %d", x, y);
@@ -161,10 +162,10 @@ static void test_table_is_reproducible(void)
     uint64_t seed = 5;
     camera_model model = {.size = {200, 120}};
     for (int side = 0; side < 2; side++)
-        model.eyes[side].lens = random_lens(&seed, model.size, side == CAMERA_RIGHT);
-    camera_align_eyes(&model, &(matrix){{{0.9992, 0, -0.04}, {0, 1, 0}, {0.04, 0, 0.9992}}},
-                      (vector){1, 0.02, 0.03});
-    camera_choose_views(&model);
+        model.eyes[side].lens = random_lens(&seed, model.size, side == BMATCH_RIGHT);
+    bm_camera_align_eyes(&model, &(matrix){{{0.9992, 0, -0.04}, {0, 1, 0}, {0.04, 0, 0.9992}}},
+                         (vector){1, 0.02, 0.03});
+    bm_camera_choose_views(&model);
     uint32_t hash = 0;
     for (int side = 0; side < 2; side++) {
         remap_table table;

@@ -11,12 +11,13 @@ static camera_figures figures_of(const char *text)
     const camera_files files = {.list = {{"text", (const uint8_t *)text, strlen(text)}},
                                 .count = 1};
     io_error error;
-    camera_calibration *calibration = camera_parse(&files, &error);
-    camera_rig *rig = calibration ? camera_prepare(calibration, 320, 120, "image", &error) : NULL;
+    camera_calibration *calibration = bm_camera_parse(&files, &error);
+    camera_rig *rig =
+        calibration ? bm_camera_prepare(calibration, 320, 120, "image", &error) : NULL;
     CHECK(rig, "%s", error.text);
-    const camera_figures figures = rig ? *camera_get_figures(rig) : (camera_figures){0};
-    camera_free_rig(rig);
-    camera_free_calibration(calibration);
+    const camera_figures figures = rig ? *bm_camera_get_figures(rig) : (camera_figures){0};
+    bm_camera_free_rig(rig);
+    bm_camera_free_calibration(calibration);
     return figures;
 }
 

@@ -5,7 +5,6 @@
 #include "cli/run/frames.h"
 #include "cli/run/outputs.h"
 #include "io/output.h"
-#include "rig/rig.h"
 
 /* What one output gets from the pair. */
 typedef struct cli_target {
@@ -23,7 +22,7 @@ typedef struct cli_figures {
     int width, height;
     double range_min, range_max, matched_share, psnr;
     char backend[CLI_WORD_SIZE], isa[CLI_WORD_SIZE];
-    const camera_figures *rig;
+    const bmatch_geometry *rig;
 } cli_figures;
 
 typedef struct cli_verdict {

@@ -9,6 +9,7 @@
 #include "cli/run/collisions.h"
 #include "cli/run/listed_outputs.h"
 #include "cli/run/pipeline.h"
+#include "cli/run/rigs.h"
 
 /* This also tries the library's options, before any input is touched. */
 static cli_exit count_threads(cli_run *run)
@@ -57,7 +58,7 @@ static cli_exit prepare(cli_run *run)
     if (!status)
         status = cli_check_listed_outputs(arguments, &run->inputs);
     if (!status)
-        status = cli_load_calibration(arguments, left_input(run), &run->rigs);
+        status = cli_load_rig(arguments, left_input(run), &run->rig);
     choose_preview_scale(run);
     return status;
 }
@@ -65,7 +66,6 @@ static cli_exit prepare(cli_run *run)
 cli_exit cli_run_job(const cli_job *job, const cli_arguments *arguments)
 {
     cli_run run = {.job = job, .arguments = arguments, .settings = &arguments->settings};
-    run.rigs = CLI_NO_RIGS;
     cli_exit status = count_threads(&run);
     if (!status)
         status = cli_check_conflicts(arguments);
@@ -81,7 +81,7 @@ cli_exit cli_run_job(const cli_job *job, const cli_arguments *arguments)
         status = cli_run_pipeline(&run);
     cli_stop_progress();
     io_free_paths(&run.guarded);
-    cli_free_rigs(&run.rigs);
+    bmatch_release_rig(run.rig);
     cli_close_inputs(&run.inputs);
     return status;
 }

@@ -10,7 +10,6 @@
 
 #include "cli/run/log.h"
 #include "cli/run/pair.h"
-#include "cli/run/rigs.h"
 #include "cli/run/selection.h"
 #include "io/preview.h"
 
@@ -45,7 +44,7 @@ typedef struct cli_run {
     bool kept[CLI_MAX_OUTPUTS];    /* gathered outputs that --skip-existing leaves alone */
     cli_log logs[CLI_MAX_OUTPUTS]; /* by output */
     io_paths guarded;              /* see cli_check_collisions */
-    cli_rigs rigs;
+    bmatch_rig *rig;               /* or NULL */
     cli_preview_scale scale;
 } cli_run;
 

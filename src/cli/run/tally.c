@@ -6,19 +6,17 @@
 
 #include "base/clock.h"
 #include "cli/progress.h"
-#include "cli/run/warnings.h"
 #include "io/sequence/template.h"
 
 /* What is wrong with a rig is said once: of its figures at its first pair, and of its rows at
  * the first pair that shows it. */
 static void print_warnings(cli_tally *tally, const cli_pair *pair, const char *subject)
 {
-    const camera_figures *rig = pair->figures.rig;
+    const bmatch_geometry *rig = pair->figures.rig;
     for (cli_warning warning = {0}; cli_next_warning(pair, &warning);) {
         if (strcmp(warning.code, "calibration") != 0) {
             cli_note("warning: %s: %s", subject, warning.text);
-        } else if (strcmp(warning.text, CLI_SHORT_FOCAL_WARNING) == 0 ||
-                   (rig->warning && strcmp(warning.text, rig->warning) == 0)) {
+        } else if (rig->warning && strcmp(warning.text, rig->warning) == 0) {
             if (tally->all.rig != rig)
                 cli_note("warning: %s", warning.text);
         } else if (tally->doubted_rig != rig) {

@@ -10,7 +10,7 @@ typedef struct cli_tally {
     int64_t done, failed, differing;
     cli_exit fatal;  /* what stopped the run */
     cli_figures all; /* the last pair's, but the widest range and the sums of share and PSNR */
-    const camera_figures *doubted_rig; /* the last whose rows were warned of */
+    const bmatch_geometry *doubted_rig; /* the last whose rows were warned of */
     io_error last_error;
 } cli_tally;
 

@@ -101,33 +101,15 @@ static bool scale_floats(cli_pair *pair, cli_views *views)
     return true;
 }
 
-static bool rectify(cli_views *views, camera_side side, io_error *error)
-{
-    if (!camera_rectify(views->rig, side, &views->images[side], &views->rectified[side], error))
-        return false;
-    views->images[side] = views->rectified[side];
-    const bmatch_plane *raw_mask = views->masks[side];
-    io_image *mask = &views->rectified_masks[side];
-    views->masks[side] = raw_mask ? &mask->luma : camera_view_mask(views->rig, side);
-    return !raw_mask || camera_rectify_mask(views->rig, side, raw_mask, mask, error);
-}
-
 bool cli_prepare_views(cli_worker *worker, cli_pair *pair)
 {
     cli_views *views = &worker->views;
-    if (!take_images(worker->run->settings, pair, views) || !take_mask(pair, CAMERA_LEFT, views) ||
-        !take_mask(pair, CAMERA_RIGHT, views) || !scale_floats(pair, views))
+    if (!take_images(worker->run->settings, pair, views) || !take_mask(pair, BMATCH_LEFT, views) ||
+        !take_mask(pair, BMATCH_RIGHT, views) || !scale_floats(pair, views))
         return false;
-    if (!worker->run->rigs.calibration)
-        return true;
-    const bmatch_plane *left = &views->images[CAMERA_LEFT].luma;
-    views->rig =
-        cli_rig_for(&worker->run->rigs, left->width, left->height, pair->names[0], &pair->error);
-    if (!views->rig)
-        return false;
-    const camera_figures *rig = pair->figures.rig = camera_get_figures(views->rig);
-    if (rig->warning)
-        cli_warn(pair, "calibration", "%s", rig->warning);
-    return !rig->rectifies || (rectify(views, CAMERA_LEFT, &pair->error) &&
-                               rectify(views, CAMERA_RIGHT, &pair->error));
+    const bmatch_plane *left = &views->images[BMATCH_LEFT].luma;
+    return !worker->run->rig ||
+           cli_check_status(worker, pair,
+                            bmatch_rig_geometry(worker->context, worker->run->rig, left->width,
+                                                left->height, &pair->figures.rig));
 }

@@ -3,8 +3,9 @@
 
 #include "cli/run/worker.h"
 
-/* Makes the worker's views from a pair's frames: split, swapped, rectified and masked as the
- * options say, and with floats scaled. A failure leaves its reason in the pair. */
+/* Makes the worker's views from a pair's frames: split, swapped and masked as the options say, and
+ * with floats scaled. Gives the pair its rig's geometry. A failure leaves its reason in the pair.
+ */
 bool cli_prepare_views(cli_worker *worker, cli_pair *pair);
 
 #endif

@@ -21,6 +21,7 @@ cli_exit cli_start_worker(cli_worker *worker, cli_run *run, int threads, int64_t
     snprintf(count, sizeof count, "%d", threads);
     if (bmatch_set_option(worker->context, "threads", count) != BMATCH_OK)
         return cli_fail("%s", bmatch_message(worker->context));
+    bmatch_set_rig(worker->context, run->rig);
     bmatch_expect_pairs(worker->context, pairs);
     return CLI_DONE;
 }
@@ -32,13 +33,11 @@ void cli_free_worker(cli_worker *worker)
         io_free_text(&worker->views.split_colours[i]);
         io_free_image(&worker->views.scaled[i].image);
         io_free_image(&worker->views.scaled[i].mask);
-        io_free_image(&worker->views.rectified[i]);
-        io_free_image(&worker->views.rectified_masks[i]);
     }
     for (int i = 0; i < CLI_CANVAS_COUNT; i++)
         free(worker->canvases[i].plane.data);
     io_free_picture(&worker->picture);
-    camera_free_cloud(&worker->cloud);
+    cli_free_cloud(&worker->cloud);
 }
 
 static void *load_beside(void *frame)
@@ -144,8 +143,8 @@ bool cli_check_status(const cli_worker *worker, cli_pair *pair, bmatch_status st
 static void note_match(bmatch_context *context, const bmatch_plane *image, cli_pair *pair)
 {
     cli_figures *figures = &pair->figures;
-    figures->width = image->width;
-    figures->height = image->height;
+    figures->width = figures->rig ? figures->rig->width : image->width;
+    figures->height = figures->rig ? figures->rig->height : image->height;
     figures->range_min = bmatch_get_figure(context, BMATCH_RANGE_MIN);
     figures->range_max = bmatch_get_figure(context, BMATCH_RANGE_MAX);
     figures->matched_share = bmatch_get_figure(context, BMATCH_MATCHED_SHARE);
@@ -163,7 +162,7 @@ bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_match
     if (!cli_check_status(worker, pair, match(context, planes[0], planes[1], planes[2])))
         return false;
     note_match(context, planes[0], pair);
-    cli_note_warnings(worker->run->arguments, context, pair);
+    cli_note_warnings(context, pair);
     if (!worker->run->settings->verify || pair->rehearsal)
         return true;
     cli_set_activity("verifying on the float path");

@@ -2,6 +2,7 @@
 #ifndef BM_CLI_RUN_WORKER_H
 #define BM_CLI_RUN_WORKER_H
 
+#include "cli/cloud.h"
 #include "cli/run/run.h"
 #include "io/floats.h"
 
@@ -11,17 +12,15 @@ typedef struct cli_canvas {
     size_t capacity;
 } cli_canvas;
 
-/* A pair as it is matched. `images` and `masks` own nothing. */
+/* A pair as the library takes it. `images` and `masks` own nothing. */
 typedef struct cli_views {
     io_image images[2];
     const bmatch_plane *masks[2]; /* or NULL */
-    const camera_rig *rig;        /* or NULL */
     io_text split_colours[2];
     io_scaled scaled[2];
-    io_image rectified[2], rectified_masks[2];
 } cli_views;
 
-enum { CLI_CANVAS_COUNT = 8 };
+enum { CLI_CANVAS_COUNT = 10 };
 
 /* Start from {0}. Whatever the outcome of starting it, it must be freed. */
 struct cli_worker {
@@ -31,7 +30,7 @@ struct cli_worker {
     cli_views views;
     cli_canvas canvases[CLI_CANVAS_COUNT]; /* each job has its own names for them */
     io_picture picture;
-    camera_cloud cloud;
+    cli_cloud cloud;
 };
 
 /* May be called again, to change the worker's share of the threads and of the pairs to come. */

@@ -7,11 +7,12 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/unicode.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "io/path.h"
 #include "io/sequence/list_header.h"
-#include "io/sequence/unicode.h"
+#include "io/sequence/text.h"
 
 enum { MAX_LIST_SIZE = 1 << 30 };
 
@@ -155,7 +156,7 @@ static bool add_row(const list_reader *reader, io_list *list, io_error *error)
         const char *name = field_of(reader, i);
         bool from_windows =
             i == IO_LIST_SECOND ? !names_file(reader, name, false) : row_from_windows;
-        if (from_windows && !io_is_utf8(name) && !names_file(reader, name, true))
+        if (from_windows && !bm_is_utf8(name) && !names_file(reader, name, true))
             return io_fail(error, reader->name,
                            "line %" PRId64 " has a name that is not UTF-8 and that no file has; "
                            "save the list as UTF-8",
@@ -212,17 +213,18 @@ bool io_decode_list(const void *bytes, size_t size, const char *path, int inputs
                           .layout = io_plain_list_layout(inputs)};
     bool has_folder = !io_is_stream(path) && strcmp(path, "/dev/stdin") != 0;
     reader.folder = (io_slice){path, has_folder ? io_folder_length(path) : 0};
-    io_text text = {0};
+    char *text = malloc(bm_room_for_text(size));
+    size_t length = 0;
     bool decoded;
-    if (!io_decode_text(bytes, size, &text))
-        decoded = io_fail(error, reader.name, IO_NO_UTF16);
-    else if (text.failed)
+    if (!text)
         decoded = io_fail_memory(error, reader.name);
-    else if (strlen(io_string_of(&text)) != text.size)
+    else if (!bm_decode_text(bytes, size, text, &length))
+        decoded = io_fail(error, reader.name, BM_NO_UTF16);
+    else if (strlen(text) != length)
         decoded = io_fail(error, reader.name, "not a text file; save the list as text or CSV");
     else
-        decoded = read_lines(&reader, io_string_of(&text), list, error);
-    io_free_text(&text);
+        decoded = read_lines(&reader, text, list, error);
+    free(text);
     list->output_heading = reader.layout.output_heading;
     return decoded;
 }

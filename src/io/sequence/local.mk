@@ -11,7 +11,6 @@ libio_la_SOURCES += \
 	src/io/sequence/still.c src/io/sequence/still.h \
 	src/io/sequence/template.c src/io/sequence/template.h \
 	src/io/sequence/text.c src/io/sequence/text.h \
-	src/io/sequence/unicode.c src/io/sequence/unicode.h \
 	src/io/sequence/video.c src/io/sequence/video.h \
 	src/io/sequence/y4m.h src/io/sequence/y4m_header.c src/io/sequence/y4m_read.c \
 	src/io/sequence/y4m_write.c

@@ -55,9 +55,9 @@ static double element_at(const uint8_t *bytes, char type)
     return type == 'd' ? wide.real : type == 'f' ? (double)narrow.real : (double)narrow.whole;
 }
 
-void calib_add_base64(calib_document *document, const char *text, size_t length, int line)
+void bm_calib_add_base64(calib_document *document, const char *text, size_t length, int line)
 {
-    calib_entry *entry = calib_present_entry(document, line);
+    calib_entry *entry = bm_calib_present_entry(document, line);
     if (!entry)
         return;
     uint8_t bytes[MAX_SIZE] = {0};
@@ -69,6 +69,6 @@ void calib_add_base64(calib_document *document, const char *text, size_t length,
         return;
     }
     for (size_t at = HEADER_SIZE; at < size; at += step)
-        if (!calib_add_number(entry, element_at(bytes + at, type)))
+        if (!bm_calib_add_number(entry, element_at(bytes + at, type)))
             entry->bad_base64 = true;
 }

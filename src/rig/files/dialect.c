@@ -32,7 +32,7 @@ static size_t comment_length(const char *text)
     return end ? (size_t)(end + 2 - text) : strlen(text);
 }
 
-bool calib_is_json(const char *text)
+bool bm_calib_is_json(const char *text)
 {
     for (size_t length; (length = strspn(text, " \n") + comment_length(text)) != 0;)
         text += length;
@@ -72,7 +72,7 @@ static void copy_with_spaced_keys(const char *text, char *copy)
     *copy = '\0';
 }
 
-char *calib_standard_yaml(const char *text)
+char *bm_calib_standard_yaml(const char *text)
 {
     size_t size = strlen(text) + 1;
     for (const char *colon = text; (colon = strchr(colon, ':')) != NULL; colon++)
@@ -82,7 +82,7 @@ char *calib_standard_yaml(const char *text)
         return NULL;
     copy_with_spaced_keys(text, yaml);
     blank_directives(yaml);
-    if (calib_is_json(yaml))
+    if (bm_calib_is_json(yaml))
         blank_comments(yaml);
     return yaml;
 }

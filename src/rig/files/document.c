@@ -30,18 +30,18 @@ static const char *next_name(const char *names)
     return bar ? bar + 1 : NULL;
 }
 
-bool calib_word_is(const calib_entry *entry, const char *names)
+bool bm_calib_word_is(const calib_entry *entry, const char *names)
 {
     while (names && !is_named(entry->word, names))
         names = next_name(names);
     return names != NULL;
 }
 
-void calib_blame_file(calib_document *document, int file, const char *format, ...)
+void bm_calib_blame_file(calib_document *document, int file, const char *format, ...)
 {
     if (document->failed)
         return;
-    char names[IO_ERROR_SIZE / 2] = "", text[IO_ERROR_SIZE / 2];
+    char names[BM_TEXT_SIZE / 2] = "", text[BM_TEXT_SIZE / 2];
     for (int i = 0; i < document->file_count; i++) {
         size_t used = strlen(names);
         if (file == i || file == CALIB_ANY_FILE)
@@ -52,24 +52,44 @@ void calib_blame_file(calib_document *document, int file, const char *format, ..
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    io_set_error(document->error, names, "%s", text);
+    bm_fail(document->context, BMATCH_ERROR_ARGUMENT, "%s: %s", names, text);
     document->failed = true;
 }
 
-void calib_blame(calib_document *document, const calib_entry *entry, const char *format, ...)
+void bm_calib_blame(calib_document *document, const calib_entry *entry, const char *format, ...)
 {
-    char text[IO_ERROR_SIZE / 2];
+    char text[BM_TEXT_SIZE / 2];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    calib_blame_file(document, entry->file, "line %d: %s %s", entry->line, entry->key, text);
+    if (entry->line)
+        bm_calib_blame_file(document, entry->file, "line %d: %s %s", entry->line, entry->key, text);
+    else
+        bm_calib_blame_file(document, entry->file, "%s %s", entry->key, text);
 }
 
-void calib_enter(calib_document *document, const char *key, size_t length)
+void bm_calib_fall_short(calib_document *document, bmatch_status shortage, const char *text)
+{
+    if (!document->failed)
+        document->shortage = shortage;
+    bm_calib_blame_file(document, document->file_count - 1, "%s", text);
+}
+
+void bm_calib_starve(calib_document *document)
+{
+    bm_calib_fall_short(document, BMATCH_ERROR_MEMORY, "out of memory");
+}
+
+bmatch_status bm_calib_outcome(const calib_document *document)
+{
+    return document->failed && !document->shortage ? BMATCH_ERROR_ARGUMENT : document->shortage;
+}
+
+void bm_calib_enter(calib_document *document, const char *key, size_t length)
 {
     if (document->depth == CALIB_MAX_DEPTH) {
-        calib_blame_file(document, document->file_count - 1, "its keys are nested too deeply");
+        bm_calib_blame_file(document, document->file_count - 1, "its keys are nested too deeply");
         return;
     }
     char name[CALIB_KEY_SIZE];
@@ -84,14 +104,14 @@ void calib_enter(calib_document *document, const char *key, size_t length)
         document->path[used] = '\0';
 }
 
-void calib_leave(calib_document *document)
+void bm_calib_leave(calib_document *document)
 {
     if (document->depth > 0)
         document->path[document->path_lengths[--document->depth]] = '\0';
     document->continues = false;
 }
 
-calib_entry *calib_present_entry(calib_document *document, int line)
+calib_entry *bm_calib_present_entry(calib_document *document, int line)
 {
     if (document->continues)
         return &document->entries[document->count - 1];
@@ -101,9 +121,11 @@ calib_entry *calib_present_entry(calib_document *document, int line)
                                    ? NULL
                                    : realloc(document->entries, (size_t)capacity * sizeof *entries);
         if (!entries) {
-            document->starved = capacity <= MAX_ENTRIES;
-            calib_blame_file(document, document->file_count - 1, "%s",
-                             document->starved ? "out of memory" : "it has too many keys to hold");
+            if (capacity > MAX_ENTRIES)
+                bm_calib_blame_file(document, document->file_count - 1,
+                                    "it has too many keys to hold");
+            else
+                bm_calib_starve(document);
             return NULL;
         }
         document->entries = entries;
@@ -116,7 +138,7 @@ calib_entry *calib_present_entry(calib_document *document, int line)
     return entry;
 }
 
-bool calib_add_number(calib_entry *entry, double number)
+bool bm_calib_add_number(calib_entry *entry, double number)
 {
     /* The bound also turns away NaN, and keeps every later product finite. */
     if (!(fabs(number) < 1e15))
@@ -132,17 +154,17 @@ static void add_value(calib_entry *entry, const char *text, size_t length)
     snprintf(token, sizeof token, "%.*s", (int)(length < sizeof token ? length : sizeof token),
              text);
     double number = strtod(token, &end);
-    if ((*end || length >= sizeof token || !calib_add_number(entry, number)) && !entry->word[0])
+    if ((*end || length >= sizeof token || !bm_calib_add_number(entry, number)) && !entry->word[0])
         snprintf(entry->word, sizeof entry->word, "%.*s", (int)sizeof entry->word - 1, token);
 }
 
-void calib_add_values(calib_document *document, const char *text, size_t length, int line)
+void bm_calib_add_values(calib_document *document, const char *text, size_t length, int line)
 {
     for (size_t start = 0, end = 0; end <= length; end++) {
         if (end < length && !strchr(" \t\n,;[]()\"'", text[end]))
             continue;
         if (end > start) {
-            calib_entry *entry = calib_present_entry(document, line);
+            calib_entry *entry = bm_calib_present_entry(document, line);
             if (!entry || entry->count >= CALIB_MAX_COUNT)
                 return;
             add_value(entry, text + start, end - start);
@@ -159,7 +181,7 @@ static bool same_values(const calib_entry *a, const calib_entry *b)
     return a->count == b->count && strcmp(a->word, b->word) == 0;
 }
 
-const calib_entry *calib_find(calib_document *document, int file, const char *names)
+const calib_entry *bm_calib_find(calib_document *document, int file, const char *names)
 {
     const calib_entry *found = NULL;
     for (; names && !found; names = next_name(names))
@@ -171,33 +193,34 @@ const calib_entry *calib_find(calib_document *document, int file, const char *na
             if (!found)
                 found = entry;
             else if (!same_values(found, entry))
-                calib_blame(document, entry, "has another value in line %d of %s; keep only one",
-                            found->line, document->names[found->file]);
+                bm_calib_blame(document, entry, "has another value in line %d of %s; keep only one",
+                               found->line, document->names[found->file]);
         }
     return found;
 }
 
-const calib_entry *calib_require(calib_document *document, int file, const char *names)
+const calib_entry *bm_calib_require(calib_document *document, int file, const char *names)
 {
     static const calib_entry empty;
-    const calib_entry *entry = calib_find(document, file, names);
+    const calib_entry *entry = bm_calib_find(document, file, names);
     if (!entry)
-        calib_blame_file(document, file, "the key %.*s is missing or empty",
-                         (int)strcspn(names, "|"), names);
+        bm_calib_blame_file(document, file, "the key %.*s is missing or empty",
+                            (int)strcspn(names, "|"), names);
     return entry ? entry : &empty;
 }
 
-const double *calib_numbers(calib_document *document, const calib_entry *entry, int count)
+const double *bm_calib_numbers(calib_document *document, const calib_entry *entry, int count)
 {
     if (entry->bad_base64)
-        calib_blame(document, entry,
-                    "holds base64 that is damaged, or not finite numbers of OpenCV's types d, f or "
-                    "i; save the file without base64");
+        bm_calib_blame(
+            document, entry,
+            "holds base64 that is damaged, or not finite numbers of OpenCV's types d, f or "
+            "i; save the file without base64");
     else if (entry->word[0])
-        calib_blame(document, entry, "holds \"%s\", which is not a finite number", entry->word);
+        bm_calib_blame(document, entry, "holds \"%s\", which is not a finite number", entry->word);
     else if (entry->count != count)
-        calib_blame(document, entry, "has %d number%s, but needs %d%s", entry->count,
-                    entry->count == 1 ? "" : "s", count,
-                    entry->count > count ? "; decimals take a point, not a comma" : "");
+        bm_calib_blame(document, entry, "has %d number%s, but needs %d%s", entry->count,
+                       entry->count == 1 ? "" : "s", count,
+                       entry->count > count ? "; decimals take a point, not a comma" : "");
     return entry->numbers;
 }

@@ -53,13 +53,13 @@ static const foreign_format by_words[] = {
 
 static void blame_format(calib_document *document, const foreign_format *format)
 {
-    calib_blame_file(document, document->file_count - 1,
-                     "this is %s, which is not read as a calibration; %s; see "
-                     "bmatch-calibration(5)",
-                     format->name, format->way_out);
+    bm_calib_blame_file(document, document->file_count - 1,
+                        "this is %s, which is not read as a calibration; %s; see "
+                        "bmatch-calibration(5)",
+                        format->name, format->way_out);
 }
 
-bool calib_refuse_by_signature(calib_document *document, const uint8_t *bytes, size_t size)
+bool bm_calib_refuse_by_signature(calib_document *document, const uint8_t *bytes, size_t size)
 {
     for (int i = 0; i < BM_COUNT(by_signature); i++) {
         const size_t length = strlen(by_signature[i].mark);
@@ -83,7 +83,7 @@ static bool has_words(const char *text, const char *words)
     return false;
 }
 
-bool calib_refuse_by_words(calib_document *document, const char *text)
+bool bm_calib_refuse_by_words(calib_document *document, const char *text)
 {
     for (int i = 0; i < BM_COUNT(by_words); i++)
         if (has_words(text, by_words[i].mark)) {

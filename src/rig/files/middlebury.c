@@ -3,22 +3,22 @@
 
 #include "rig/files/formats.h"
 
-bool calib_is_middlebury(calib_document *document, int file)
+bool bm_calib_is_middlebury(calib_document *document, int file)
 {
-    const calib_entry *camera = calib_find(document, file, "cam0|cam1");
+    const calib_entry *camera = bm_calib_find(document, file, "cam0|cam1");
     return (camera && camera->count > 4) ||
-           (calib_find(document, file, "doffs|ndisp") && !calib_is_opencv(document));
+           (bm_calib_find(document, file, "doffs|ndisp") && !bm_calib_is_opencv(document));
 }
 
 /* Where both are there, doffs repeats the difference between the matrices' cx. */
 static double read_doffs(calib_reading *reading, double left_cx)
 {
     calib_document *document = reading->document;
-    const calib_entry *doffs = calib_find(document, CALIB_ANY_FILE, "doffs");
-    const calib_entry *right = doffs ? calib_find(document, CALIB_ANY_FILE, "cam1")
-                                     : calib_require(document, CALIB_ANY_FILE, "cam1");
-    double difference = right ? calib_pinhole(document, right, 9).cx - left_cx : 0;
-    double stated = doffs ? calib_numbers(document, doffs, 1)[0] : difference;
+    const calib_entry *doffs = bm_calib_find(document, CALIB_ANY_FILE, "doffs");
+    const calib_entry *right = doffs ? bm_calib_find(document, CALIB_ANY_FILE, "cam1")
+                                     : bm_calib_require(document, CALIB_ANY_FILE, "cam1");
+    double difference = right ? bm_calib_pinhole(document, right, 9).cx - left_cx : 0;
+    double stated = doffs ? bm_calib_numbers(document, doffs, 1)[0] : difference;
     if (right && fabs(stated - difference) > 0.1)
         snprintf(reading->calibration->warning, CAMERA_TEXT_SIZE,
                  "%s: doffs is %g, but the principal points of cam0 and cam1 are %g apart; doffs "
@@ -27,18 +27,19 @@ static double read_doffs(calib_reading *reading, double left_cx)
     return stated;
 }
 
-void calib_read_middlebury(calib_reading *reading)
+void bm_calib_read_middlebury(calib_reading *reading)
 {
     calib_document *document = reading->document;
     camera_model *model = &reading->calibration->models[0];
     reading->calibration->format = "middlebury";
     reading->calibration->unit = "mm";
     camera_pinhole view =
-        calib_pinhole(document, calib_require(document, CALIB_ANY_FILE, "cam0"), 9);
-    model->eyes[CAMERA_LEFT] = camera_ideal_eye(view);
+        bm_calib_pinhole(document, bm_calib_require(document, CALIB_ANY_FILE, "cam0"), 9);
+    model->eyes[BMATCH_LEFT] = camera_ideal_eye(view);
     view.cx += read_doffs(reading, view.cx);
-    model->eyes[CAMERA_RIGHT] = camera_ideal_eye(view);
-    const calib_entry *baseline = calib_require(document, CALIB_ANY_FILE, "baseline");
-    calib_set_baseline(reading, baseline, (vector){calib_numbers(document, baseline, 1)[0], 0, 0});
-    model->size = calib_find_size(document, CALIB_ANY_FILE);
+    model->eyes[BMATCH_RIGHT] = camera_ideal_eye(view);
+    const calib_entry *baseline = bm_calib_require(document, CALIB_ANY_FILE, "baseline");
+    bm_calib_set_baseline(reading, baseline,
+                          (vector){bm_calib_numbers(document, baseline, 1)[0], 0, 0});
+    model->size = bm_calib_find_size(document, CALIB_ANY_FILE);
 }

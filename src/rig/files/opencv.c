@@ -30,7 +30,7 @@ static const calib_entry *find_marked(calib_document *document, const char *stem
         char names[2 * CALIB_KEY_SIZE];
         int length = (int)strcspn(stems, "|");
         snprintf(names, sizeof names, "%.*s%s|%s%.*s", length, stems, mark, mark, length, stems);
-        entry = calib_find(document, CALIB_ANY_FILE, names);
+        entry = bm_calib_find(document, CALIB_ANY_FILE, names);
         stems += length + (stems[length] == '|');
     }
     return entry;
@@ -51,7 +51,7 @@ static const calib_entry *find_sided(calib_document *document, const char *stems
 static bool has_file_per_camera(calib_document *document)
 {
     for (int file = 0; file < document->file_count; file++)
-        if (calib_find(document, file, CAMERA_MATRIX "|projection_matrix"))
+        if (bm_calib_find(document, file, CAMERA_MATRIX "|projection_matrix"))
             return true;
     return false;
 }
@@ -71,16 +71,16 @@ static camera_keys find_keys(calib_document *document, int side)
 {
     camera_keys keys = find_marked_keys(document, side);
     if (!keys.matrix && has_file_per_camera(document)) {
-        keys.file = calib_file_of_side(document, CAMERA_MATRIX, side);
-        keys.matrix = calib_require(document, keys.file, CAMERA_MATRIX);
-        keys.distortion = calib_find(document, keys.file, DISTORTION);
-        if (calib_find(document, keys.file, PROJECTION "|rectification_matrix")) {
-            keys.projection = calib_require(document, keys.file, PROJECTION);
-            keys.rectification = calib_require(document, keys.file, RECTIFICATION);
+        keys.file = bm_calib_file_of_side(document, CAMERA_MATRIX, side);
+        keys.matrix = bm_calib_require(document, keys.file, CAMERA_MATRIX);
+        keys.distortion = bm_calib_find(document, keys.file, DISTORTION);
+        if (bm_calib_find(document, keys.file, PROJECTION "|rectification_matrix")) {
+            keys.projection = bm_calib_require(document, keys.file, PROJECTION);
+            keys.rectification = bm_calib_require(document, keys.file, RECTIFICATION);
         }
     }
     if (!keys.model)
-        keys.model = calib_find(document, keys.file, MODEL);
+        keys.model = bm_calib_find(document, keys.file, MODEL);
     return keys;
 }
 
@@ -95,12 +95,12 @@ static void blame_missing(calib_document *document, const camera_keys *keys, int
         memcpy(name, other->key, sizeof name);
         name[last] = (char)(name[last] + (side ? 1 : -1));
     }
-    calib_blame_file(document, keys->file, "the %s camera's %s (%s) is missing or empty%s",
-                     side ? "right" : "left", what,
-                     keys->file == CALIB_ANY_FILE ? name : "distortion_coefficients",
-                     other || document->file_count > 1
-                         ? ""
-                         : "; if it is in a second file, give --calib for that too");
+    bm_calib_blame_file(document, keys->file, "the %s camera's %s (%s) is missing or empty%s",
+                        side ? "right" : "left", what,
+                        keys->file == CALIB_ANY_FILE ? name : "distortion_coefficients",
+                        other || document->file_count > 1
+                            ? ""
+                            : "; if it is in a second file, give --calib for that too");
 }
 
 /* cv::fisheye writes four coefficients, and so may the usual model: only a key can tell. */
@@ -108,10 +108,11 @@ static void read_distortion(calib_reading *reading, const camera_keys *keys, cam
 {
     static const calib_entry equidistant = {.word = "equidistant"};
     calib_document *document = reading->document;
-    const calib_entry *flag = calib_find(document, keys->file, "fisheye_model|fisheye|is_fisheye");
-    bool flagged = flag && (flag->numbers[0] != 0 || calib_word_is(flag, "true|yes"));
-    calib_distortion(document, keys->distortion, flagged ? &equidistant : keys->model, lens);
-    if (!flag && !keys->model && keys->distortion->count == 4 && camera_lens_distorts(lens))
+    const calib_entry *flag =
+        bm_calib_find(document, keys->file, "fisheye_model|fisheye|is_fisheye");
+    bool flagged = flag && (flag->numbers[0] != 0 || bm_calib_word_is(flag, "true|yes"));
+    bm_calib_distortion(document, keys->distortion, flagged ? &equidistant : keys->model, lens);
+    if (!flag && !keys->model && keys->distortion->count == 4 && bm_camera_lens_distorts(lens))
         snprintf(reading->calibration->warning, CAMERA_TEXT_SIZE,
                  "%.300s: %.40s was read as k1, k2, p1, p2; add the key distortion_model with the "
                  "value equidistant if the lens is a fisheye, or else plumb_bob",
@@ -127,7 +128,7 @@ static void read_lenses(calib_reading *reading, const camera_keys keys[2])
         if (!own->matrix)
             blame_missing(document, own, side, "matrix", "M", other->matrix);
         else
-            lens->pinhole = calib_pinhole(document, own->matrix, 9);
+            lens->pinhole = bm_calib_pinhole(document, own->matrix, 9);
         if (!own->distortion)
             blame_missing(document, own, side, "distortion", "D", other->distortion);
         else
@@ -138,14 +139,15 @@ static void read_lenses(calib_reading *reading, const camera_keys keys[2])
 static void read_extrinsics(calib_reading *reading)
 {
     calib_document *document = reading->document;
-    if (!calib_find(document, CALIB_ANY_FILE, ROTATION "|" TRANSLATION))
-        calib_blame_file(document, CALIB_ANY_FILE,
-                         "the keys R and T, which place the right camera, are missing; if they "
-                         "are in another file, give --calib for that too");
-    const calib_entry *key = calib_require(document, CALIB_ANY_FILE, TRANSLATION);
-    const double *t = calib_numbers(document, key, 3);
-    matrix rotation = calib_rotation(document, calib_require(document, CALIB_ANY_FILE, ROTATION));
-    calib_set_extrinsics(reading, key, (calib_transform){rotation, {t[0], t[1], t[2]}});
+    if (!bm_calib_find(document, CALIB_ANY_FILE, ROTATION "|" TRANSLATION))
+        bm_calib_blame_file(document, CALIB_ANY_FILE,
+                            "the keys R and T, which place the right camera, are missing; if they "
+                            "are in another file, give --calib for that too");
+    const calib_entry *key = bm_calib_require(document, CALIB_ANY_FILE, TRANSLATION);
+    const double *t = bm_calib_numbers(document, key, 3);
+    matrix rotation =
+        bm_calib_rotation(document, bm_calib_require(document, CALIB_ANY_FILE, ROTATION));
+    bm_calib_set_extrinsics(reading, key, (calib_transform){rotation, {t[0], t[1], t[2]}});
 }
 
 /* A file that has both must be sound in both: an edit to T alone would otherwise go unnoticed. */
@@ -153,39 +155,40 @@ static void read_projections(calib_reading *reading, const camera_keys keys[2])
 {
     calib_document *document = reading->document;
     camera_calibration *calibration = reading->calibration;
-    const calib_entry *translation = calib_find(document, CALIB_ANY_FILE, TRANSLATION);
+    const calib_entry *translation = bm_calib_find(document, CALIB_ANY_FILE, TRANSLATION);
     if (translation && keys[0].file == CALIB_ANY_FILE) {
-        const double *t = calib_numbers(document, translation, 3);
-        calib_set_baseline(reading, translation, (vector){-t[0], -t[1], -t[2]});
+        const double *t = bm_calib_numbers(document, translation, 3);
+        bm_calib_set_baseline(reading, translation, (vector){-t[0], -t[1], -t[2]});
     }
     const double length = calibration->baseline;
-    calib_set_projections(reading, (const calib_entry *[]){keys[0].projection, keys[1].projection});
+    bm_calib_set_projections(reading,
+                             (const calib_entry *[]){keys[0].projection, keys[1].projection});
     if (translation && length > 0 && fabs(calibration->baseline - length) > 0.02 * length)
-        calib_blame(document, translation,
-                    "gives a baseline of %g, but %s gives %g; write both in one unit, and name "
-                    "it with --calib-unit",
-                    length, keys[1].projection->key, calibration->baseline);
+        bm_calib_blame(document, translation,
+                       "gives a baseline of %g, but %s gives %g; write both in one unit, and name "
+                       "it with --calib-unit",
+                       length, keys[1].projection->key, calibration->baseline);
 }
 
 /* Q's rows are 1 0 0 -cx, 0 1 0 -cy, 0 0 0 f and 0 0 1/baseline doffs/baseline. */
 static void read_reprojection(calib_reading *reading, const calib_entry *key)
 {
-    const double *q = calib_numbers(reading->document, key, 16);
+    const double *q = bm_calib_numbers(reading->document, key, 16);
     if (q[11] < 1 || fabs(q[14]) < 1e-9) {
-        calib_blame(reading->document, key, "gives no focal length and baseline");
+        bm_calib_blame(reading->document, key, "gives no focal length and baseline");
         return;
     }
     for (int side = 0; side < 2; side++)
         reading->calibration->models[0].eyes[side] =
             camera_ideal_eye((camera_pinhole){q[11], q[11], side * q[15] / q[14] - q[3], -q[7], 0});
-    calib_set_baseline(reading, key, (vector){1 / q[14], 0, 0});
+    bm_calib_set_baseline(reading, key, (vector){1 / q[14], 0, 0});
 }
 
-bool calib_is_opencv(calib_document *document)
+bool bm_calib_is_opencv(calib_document *document)
 {
     return has_file_per_camera(document) || find_sided(document, CAMERA_MATRIX "|" PROJECTION, 0) ||
            find_sided(document, CAMERA_MATRIX "|" PROJECTION, 1) ||
-           calib_find(document, CALIB_ANY_FILE, "R|T|Q");
+           bm_calib_find(document, CALIB_ANY_FILE, "R|T|Q");
 }
 
 /* Whether the file describes images as the cameras take them, rather than rectified ones. */
@@ -195,7 +198,7 @@ static bool describes_raw_images(const camera_keys keys[2])
            keys[0].rectification || keys[1].rectification;
 }
 
-bool calib_has_opencv_lenses(calib_document *document)
+bool bm_calib_has_opencv_lenses(calib_document *document)
 {
     const camera_keys keys[2] = {find_marked_keys(document, 0), find_marked_keys(document, 1)};
     return describes_raw_images(keys);
@@ -205,7 +208,7 @@ bool calib_has_opencv_lenses(calib_document *document)
 static const calib_entry *find_own(calib_document *document, int file, int side, const char *name)
 {
     const calib_entry *entry = file == CALIB_ANY_FILE ? find_sided(document, name, side) : NULL;
-    return entry ? entry : calib_find(document, file, name);
+    return entry ? entry : bm_calib_find(document, file, name);
 }
 
 /* Only ROS's roi, which has offsets, is a crop: OpenCV's are the valid part of a view. */
@@ -222,7 +225,7 @@ static calib_readout_keys find_readout_keys(calib_document *document, int file, 
     return keys;
 }
 
-void calib_read_opencv(calib_reading *reading)
+void bm_calib_read_opencv(calib_reading *reading)
 {
     calib_document *document = reading->document;
     camera_model *model = &reading->calibration->models[0];
@@ -234,11 +237,11 @@ void calib_read_opencv(calib_reading *reading)
     const bool ros = projected && keys[0].file != CALIB_ANY_FILE;
     reading->calibration->format = ros ? "ros" : "opencv";
     reading->calibration->unit = ros ? "m" : NULL;
-    const calib_entry *reprojection = calib_find(document, CALIB_ANY_FILE, "Q");
+    const calib_entry *reprojection = bm_calib_find(document, CALIB_ANY_FILE, "Q");
     if (projected && (!raw || (keys[0].rectification && keys[1].rectification))) {
         read_projections(reading, keys);
         for (int side = 0; raw && side < 2; side++)
-            model->eyes[side].rotation = calib_rotation(document, keys[side].rectification);
+            model->eyes[side].rotation = bm_calib_rotation(document, keys[side].rectification);
         if (raw)
             read_lenses(reading, keys);
     } else if (!raw && reprojection) {
@@ -247,10 +250,10 @@ void calib_read_opencv(calib_reading *reading)
         read_lenses(reading, keys);
         read_extrinsics(reading);
     }
-    camera_size left = calib_find_size(document, keys[0].file);
-    model->size = calib_common_size(document, left, calib_find_size(document, keys[1].file));
+    camera_size left = bm_calib_find_size(document, keys[0].file);
+    model->size = bm_calib_common_size(document, left, bm_calib_find_size(document, keys[1].file));
     calib_readout_keys readout[2];
     for (int side = 0; side < 2; side++)
         readout[side] = find_readout_keys(document, keys[side].file, side);
-    calib_apply_readout(reading, readout);
+    bm_calib_apply_readout(reading, readout);
 }

@@ -6,7 +6,7 @@
 
 enum { MAX_PARENTS = 4 };
 
-bool calib_has_known_keys(const calib_document *document, int first, int end)
+bool bm_calib_has_known_keys(const calib_document *document, int first, int end)
 {
     if (first == end)
         return false;
@@ -16,8 +16,8 @@ bool calib_has_known_keys(const calib_document *document, int first, int end)
     group.count = end - first;
     group.failed = true;
     const int file = document->file_count - 1;
-    return calib_is_middlebury(&group, file) || calib_is_kitti(&group, file) ||
-           calib_is_kalibr(&group) || calib_is_euroc(&group) || calib_is_opencv(&group);
+    return bm_calib_is_middlebury(&group, file) || bm_calib_is_kitti(&group, file) ||
+           bm_calib_is_kalibr(&group) || bm_calib_is_euroc(&group) || bm_calib_is_opencv(&group);
 }
 
 /* Tells a group with R or K from one with a colour's r or a filter's k. */
@@ -40,7 +40,7 @@ static const calib_entry *find_group(calib_document *document, int first, int en
 {
     if (!has_vector(document, first, end))
         return NULL;
-    if (calib_has_known_keys(document, first, end))
+    if (bm_calib_has_known_keys(document, first, end))
         return &document->entries[first];
     const calib_entry *found = NULL;
     for (int next; first < end && depth < MAX_PARENTS && !document->failed; first = next) {
@@ -60,17 +60,18 @@ static const calib_entry *find_group(calib_document *document, int first, int en
         else if (!found)
             found = group;
         else
-            calib_blame_file(document, group->file,
-                             "there are calibration keys under both %.*s (line %d) and %.*s (line "
-                             "%d); keep one rig, with all its keys under one parent, or name two "
-                             "cameras left and right",
-                             (int)found->parent_length - 1, found->key, found->line,
-                             (int)group->parent_length - 1, group->key, group->line);
+            bm_calib_blame_file(
+                document, group->file,
+                "there are calibration keys under both %.*s (line %d) and %.*s (line "
+                "%d); keep one rig, with all its keys under one parent, or name two "
+                "cameras left and right",
+                (int)found->parent_length - 1, found->key, found->line,
+                (int)group->parent_length - 1, group->key, group->line);
     }
     return found;
 }
 
-void calib_skip_parents(calib_document *document, int first)
+void bm_calib_skip_parents(calib_document *document, int first)
 {
     find_group(document, first, document->count, 0);
 }

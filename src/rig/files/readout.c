@@ -11,11 +11,11 @@ typedef struct readout {
 /* 0 where the key is missing. */
 static int whole_number(calib_document *document, const calib_entry *entry)
 {
-    const double number = entry ? calib_numbers(document, entry, 1)[0] : 0;
+    const double number = entry ? bm_calib_numbers(document, entry, 1)[0] : 0;
     if (number >= 0 && number <= BMATCH_MAX_SIDE && number == floor(number))
         return (int)number;
-    calib_blame(document, entry, "holds %g, but needs a whole number from 0 to %d", number,
-                BMATCH_MAX_SIDE);
+    bm_calib_blame(document, entry, "holds %g, but needs a whole number from 0 to %d", number,
+                   BMATCH_MAX_SIDE);
     return 0;
 }
 
@@ -23,7 +23,7 @@ static int read_binning(calib_document *document, const calib_entry *entry, int 
 {
     const int binning = whole_number(document, entry);
     if (side && binning > side)
-        calib_blame(document, entry, "is %d, more than the image's %d pixels", binning, side);
+        bm_calib_blame(document, entry, "is %d, more than the image's %d pixels", binning, side);
     return binning ? binning : 1;
 }
 
@@ -40,12 +40,13 @@ static readout read_readout(calib_document *document, const calib_readout_keys *
         out.size = (camera_size){width, height};
         const calib_entry *key = width ? keys->width : keys->height;
         if (!width || !height)
-            calib_blame(document, key, "needs the roi's other side too");
+            bm_calib_blame(document, key, "needs the roi's other side too");
         if (sensor.width && (out.x + width > sensor.width || out.y + height > sensor.height))
-            calib_blame_file(document, key->file,
-                             "line %d: the roi, %dx%d at %d,%d, reaches outside the calibrated "
-                             "%dx%d; if the cropped images were calibrated, remove the roi",
-                             key->line, width, height, out.x, out.y, sensor.width, sensor.height);
+            bm_calib_blame_file(document, key->file,
+                                "line %d: the roi, %dx%d at %d,%d, reaches outside the calibrated "
+                                "%dx%d; if the cropped images were calibrated, remove the roi",
+                                key->line, width, height, out.x, out.y, sensor.width,
+                                sensor.height);
     }
     out.binning_x = read_binning(document, keys->binning_x, out.size.width);
     out.binning_y = read_binning(document, keys->binning_y, out.size.height);
@@ -61,22 +62,22 @@ static void crop_and_bin(camera_pinhole *pinhole, int x, int y, const readout *o
 {
     pinhole->cx -= x;
     pinhole->cy -= y;
-    camera_scale_pinhole(pinhole, 1.0 / out->binning_x, 1.0 / out->binning_y);
+    bm_camera_scale_pinhole(pinhole, 1.0 / out->binning_x, 1.0 / out->binning_y);
 }
 
-void calib_apply_readout(calib_reading *reading, const calib_readout_keys keys[2])
+void bm_calib_apply_readout(calib_reading *reading, const calib_readout_keys keys[2])
 {
     calib_document *document = reading->document;
     camera_model *model = &reading->calibration->models[0];
     readout outs[2];
     for (int side = 0; side < 2; side++)
         outs[side] = read_readout(document, &keys[side], model->size);
-    const readout *left = &outs[CAMERA_LEFT], *right = &outs[CAMERA_RIGHT];
+    const readout *left = &outs[BMATCH_LEFT], *right = &outs[BMATCH_RIGHT];
     if (!camera_same_size(left->size, right->size) || left->binning_x != right->binning_x ||
         left->binning_y != right->binning_y)
-        calib_blame_file(document, CALIB_ANY_FILE,
-                         "the cameras differ in the size of their roi or in their binning; both "
-                         "must give images of one size");
+        bm_calib_blame_file(document, CALIB_ANY_FILE,
+                            "the cameras differ in the size of their roi or in their binning; both "
+                            "must give images of one size");
     if (document->failed || changes_nothing(left, model->size))
         return;
     if (model->size.width) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/sequence/unicode.h"
+#include "base/unicode.h"
 #include "rig/files/syntax.h"
 
 /* Typeset signs come with pasted numbers. */
@@ -36,7 +36,7 @@ static char take_as_ascii(const char **cursor)
             return *plain_forms[i][1];
         }
     }
-    size_t length = io_utf8_length(text);
+    size_t length = bm_utf8_length(text);
     *cursor += length ? length : 1;
     return '_';
 }
@@ -78,24 +78,24 @@ static char *expand_tabs(const char *text)
     return expanded;
 }
 
-char *calib_clean_text(calib_document *document, const uint8_t *bytes, size_t size)
+char *bm_calib_clean_text(calib_document *document, const uint8_t *bytes, size_t size)
 {
-    io_text decoded = {0};
-    if (!io_decode_text(bytes, size, &decoded)) {
-        calib_blame_file(document, document->file_count - 1, IO_NO_UTF16);
-        return NULL;
-    }
-    const bool binary = strlen(io_string_of(&decoded)) != decoded.size;
-    char *plain = io_take_string(&decoded);
-    if (plain)
+    const int file = document->file_count - 1;
+    char *plain = malloc(bm_room_for_text(size)), *text = NULL;
+    size_t length = 0;
+    if (plain && !bm_decode_text(bytes, size, plain, &length)) {
+        bm_calib_fall_short(document, BMATCH_ERROR_UNAVAILABLE, BM_NO_UTF16);
+    } else if (plain && strlen(plain) != length) {
+        bm_calib_blame_file(document, file,
+                            "not a text file; save the calibration as text, YAML or XML");
+    } else if (plain) {
         reduce_to_ascii(plain);
-    document->tab_indented = plain && strstr(plain, "\n\t");
-    char *text = plain && !binary ? expand_tabs(plain) : NULL;
+        document->tab_indented = strstr(plain, "\n\t");
+        text = expand_tabs(plain);
+    }
     free(plain);
     if (!text)
-        calib_blame_file(document, document->file_count - 1, "%s",
-                         binary ? "not a text file; save the calibration as text, YAML or XML"
-                                : "out of memory");
+        bm_calib_starve(document); /* unless there is a complaint already */
     return text;
 }
 
@@ -116,22 +116,22 @@ static void parse_line(calib_document *document, const char *line, int number)
     if (isalpha((unsigned char)*line)) {
         while (isalnum((unsigned char)line[start]) || line[start] == '_')
             start++;
-        calib_leave(document);
-        calib_enter(document, line, start);
+        bm_calib_leave(document);
+        bm_calib_enter(document, line, start);
         start += strspn(line + start, " \"':=");
     } else if (!isdigit((unsigned char)line[strspn(line, "[ +-.")])) {
         return;
     }
     if (document->depth)
-        calib_add_values(document, line + start, length - start, number);
+        bm_calib_add_values(document, line + start, length - start, number);
 }
 
-void calib_parse_lines(calib_document *document, const char *text)
+void bm_calib_parse_lines(calib_document *document, const char *text)
 {
     for (int number = 1; *text && !document->failed; number++) {
         parse_line(document, text, number);
         text += strcspn(text, "\n");
         text += *text == '\n';
     }
-    calib_leave(document);
+    bm_calib_leave(document);
 }

@@ -17,8 +17,8 @@ typedef struct xml_reader {
 
 static void flush_text(xml_reader *reader)
 {
-    (reader->base64 ? calib_add_base64 : calib_add_values)(reader->document, reader->text,
-                                                           reader->length, reader->line);
+    (reader->base64 ? bm_calib_add_base64 : bm_calib_add_values)(reader->document, reader->text,
+                                                                 reader->length, reader->line);
     reader->base64 = false;
     reader->length = 0;
     reader->line = (int)XML_GetCurrentLineNumber(reader->parser);
@@ -40,7 +40,7 @@ static void XMLCALL start_element(void *user, const char *name, const char **att
         if (strcmp(attributes[0], "type_id") == 0 && strcmp(attributes[1], "binary") == 0)
             reader->base64 = true;
     if (is_key(reader, name))
-        calib_enter(reader->document, name, strlen(name));
+        bm_calib_enter(reader->document, name, strlen(name));
     reader->depth++;
 }
 
@@ -50,7 +50,7 @@ static void XMLCALL end_element(void *user, const char *name)
     flush_text(reader);
     reader->depth--;
     if (is_key(reader, name))
-        calib_leave(reader->document);
+        bm_calib_leave(reader->document);
 }
 
 static void XMLCALL take_text(void *user, const char *text, int length)
@@ -68,12 +68,12 @@ static void blank_declaration(char *text)
         memset(start, ' ', (size_t)(end + 2 - start));
 }
 
-void calib_parse_xml(calib_document *document, char *text)
+void bm_calib_parse_xml(calib_document *document, char *text)
 {
     const int file = document->file_count - 1;
     xml_reader reader = {.document = document, .parser = XML_ParserCreate("US-ASCII")};
     if (!reader.parser) {
-        calib_blame_file(document, file, "out of memory");
+        bm_calib_starve(document);
         return;
     }
     blank_declaration(text);
@@ -81,21 +81,21 @@ void calib_parse_xml(calib_document *document, char *text)
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, take_text);
     if (XML_Parse(reader.parser, text, (int)strlen(text), XML_TRUE) != XML_STATUS_OK)
-        calib_blame_file(document, file, "line %d: not valid XML%s%s: %s",
-                         (int)XML_GetCurrentLineNumber(reader.parser),
-                         document->path[0] ? " at " : "", document->path,
-                         XML_ErrorString(XML_GetErrorCode(reader.parser)));
+        bm_calib_blame_file(document, file, "line %d: not valid XML%s%s: %s",
+                            (int)XML_GetCurrentLineNumber(reader.parser),
+                            document->path[0] ? " at " : "", document->path,
+                            XML_ErrorString(XML_GetErrorCode(reader.parser)));
     XML_ParserFree(reader.parser);
 }
 
 #else
 
-void calib_parse_xml(calib_document *document, char *text)
+void bm_calib_parse_xml(calib_document *document, char *text)
 {
     (void)text;
-    calib_blame_file(document, document->file_count - 1,
-                     "this build cannot read XML; install expat's headers and build again, or "
-                     "give a rectified rig by --focal and --baseline");
+    bm_calib_fall_short(document, BMATCH_ERROR_UNAVAILABLE,
+                        "this build cannot read XML; install expat's headers and build again, or "
+                        "give a rectified rig by --focal and --baseline");
 }
 
 #endif

@@ -17,7 +17,7 @@ static void end_node(calib_document *document, nesting *nesting)
 {
     place *place = &nesting->places[nesting->depth];
     if (*place == AT_VALUE) {
-        calib_leave(document);
+        bm_calib_leave(document);
         *place = AT_KEY;
     }
 }
@@ -27,11 +27,11 @@ static void add_scalar(calib_document *document, const char *text, const char *t
 {
     static const char prefix[] = "$base64$";
     if (strncmp(text, prefix, strlen(prefix)) == 0)
-        calib_add_base64(document, text + strlen(prefix), strlen(text) - strlen(prefix), line);
+        bm_calib_add_base64(document, text + strlen(prefix), strlen(text) - strlen(prefix), line);
     else if (tag && strcmp(tag, "tag:yaml.org,2002:binary") == 0)
-        calib_add_base64(document, text, strlen(text), line);
+        bm_calib_add_base64(document, text, strlen(text), line);
     else
-        calib_add_values(document, text, strlen(text), line);
+        bm_calib_add_values(document, text, strlen(text), line);
 }
 
 static void take_scalar(calib_document *document, nesting *nesting, const char *text,
@@ -39,7 +39,7 @@ static void take_scalar(calib_document *document, nesting *nesting, const char *
 {
     place *place = &nesting->places[nesting->depth];
     if (*place == AT_KEY) {
-        calib_enter(document, text, strlen(text));
+        bm_calib_enter(document, text, strlen(text));
         *place = AT_VALUE;
     } else {
         add_scalar(document, text, tag, line);
@@ -58,26 +58,26 @@ static void take_event(calib_document *document, nesting *nesting, const yaml_ev
         take_scalar(document, nesting, "*alias", NULL, line);
     } else if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
         if (type == YAML_SEQUENCE_END_EVENT)
-            calib_present_entry(document, line); /* an empty list is a value too */
+            bm_calib_present_entry(document, line); /* an empty list is a value too */
         nesting->depth--;
         end_node(document, nesting);
     } else if (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) {
         if (nesting->depth == CALIB_MAX_DEPTH - 1)
-            calib_blame_file(document, document->file_count - 1, "line %d: nested too deeply",
-                             line);
+            bm_calib_blame_file(document, document->file_count - 1, "line %d: nested too deeply",
+                                line);
         else
             nesting->places[++nesting->depth] = type == YAML_MAPPING_START_EVENT ? AT_KEY : IN_LIST;
     }
 }
 
-void calib_parse_yaml(calib_document *document, const char *text)
+void bm_calib_parse_yaml(calib_document *document, const char *text)
 {
     const int file = document->file_count - 1;
     yaml_parser_t parser;
-    char *yaml = calib_standard_yaml(text);
+    char *yaml = bm_calib_standard_yaml(text);
     if (!yaml || !yaml_parser_initialize(&parser)) {
         free(yaml);
-        calib_blame_file(document, file, "out of memory");
+        bm_calib_starve(document);
         return;
     }
     yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, strlen(yaml));
@@ -85,12 +85,14 @@ void calib_parse_yaml(calib_document *document, const char *text)
     for (bool more = true; more && !document->failed;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            calib_blame_file(document, file, "line %zu: not valid YAML%s%s: %s%s",
-                             parser.problem_mark.line + 1, document->path[0] ? " at " : "",
-                             document->path, parser.problem ? parser.problem : "out of memory",
-                             document->tab_indented && !calib_is_json(yaml)
-                                 ? "; indent with spaces, not tabs"
-                                 : "");
+            if (parser.error == YAML_MEMORY_ERROR)
+                bm_calib_starve(document);
+            bm_calib_blame_file(document, file, "line %zu: not valid YAML%s%s: %s%s",
+                                parser.problem_mark.line + 1, document->path[0] ? " at " : "",
+                                document->path, parser.problem ? parser.problem : "",
+                                document->tab_indented && !bm_calib_is_json(yaml)
+                                    ? "; indent with spaces, not tabs"
+                                    : "");
             break;
         }
         take_event(document, &nesting, &event);
@@ -103,12 +105,13 @@ void calib_parse_yaml(calib_document *document, const char *text)
 
 #else
 
-void calib_parse_yaml(calib_document *document, const char *text)
+void bm_calib_parse_yaml(calib_document *document, const char *text)
 {
     (void)text;
-    calib_blame_file(document, document->file_count - 1,
-                     "this build cannot read YAML; install libyaml's headers and build again, or "
-                     "give a rectified rig by --focal and --baseline");
+    bm_calib_fall_short(
+        document, BMATCH_ERROR_UNAVAILABLE,
+        "this build cannot read YAML; install libyaml's headers and build again, or "
+        "give a rectified rig by --focal and --baseline");
 }
 
 #endif
