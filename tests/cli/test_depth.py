@@ -101,6 +101,29 @@ def test_the_cloud_lies_on_the_wall_and_has_its_colours(view):
     assert np.array_equal(cloud["rgb"][:, 1], cloud["rgb"][:, 0] // 2)
 
 
+@pytest.mark.parametrize("form", [rigs.ros, rigs.kitti_raw])
+def test_the_rotation_is_the_calibrations_own(form):
+    shoot(RAW)
+    assert np.allclose(figures_of(form(RAW))["rotation"], RAW.turns[0], atol=1e-8)
+
+
+def test_the_rotation_puts_the_right_camera_on_the_x_axis():
+    shoot(RAW)
+    right_camera = -RAW.rotation.T @ RAW.translation
+    rotation = np.array(figures_of(rigs.euroc(RAW))["rotation"])
+    assert np.allclose(rotation @ right_camera, [RAW.baseline, 0, 0], atol=1e-8)
+    assert np.allclose(rotation @ rotation.T, np.eye(3), atol=1e-8)
+
+
+def test_q_takes_the_map_to_the_depth():
+    shoot(RECTIFIED, NEAR)
+    q = np.array(figures_of(rigs.middlebury(RECTIFIED), "-o", "d.npy", "--depth", "z.npy")["q"])
+    x, y = 200, 30
+    point = q @ [x, y, np.load("d.npy")[y, x], 1]
+    assert point[2] / point[3] == pytest.approx(np.load("z.npy")[y, x])
+    assert RECTIFIED.views[0] @ point[:3] / point[2] == pytest.approx([x, y, 1])
+
+
 def test_twelve_bit_pictures_give_the_same_cloud():
     shoot(RAW)
     expected = cloud_of(rigs.euroc(RAW))

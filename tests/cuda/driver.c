@@ -12,6 +12,7 @@
 enum { DEVICES = 2, MULTIPROCESSORS = 4, RESIDENT_THREADS = 2048, MAX_BLOCKS_YZ = 65535 };
 
 stand_in_tally stand_in_counts;
+stand_in_copy stand_in_queued;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local int context_depth;
@@ -60,6 +61,7 @@ static int leave(int result)
     }
 #define ANYWHERE(call, work) ENTRY(call, false, work)
 #define IN_CONTEXT(call, work) ENTRY(call, true, work)
+#define ON_STREAM(call, work) IN_CONTEXT(call, (catch_up(stream), work))
 #define DO(statement) ((void)(statement), CU_SUCCESS)
 
 /* Holds each definition below to the library's declaration. */
@@ -128,6 +130,15 @@ static int copy_rows(const cu_copy *copy)
         memcpy(to + y * copy->to.pitch, from + y * copy->from.pitch, copy->row_bytes);
     stand_in_expose(false);
     return CU_SUCCESS;
+}
+
+/* What the caller has queued on a stream comes before the library's work there. */
+static void catch_up(cu_stream stream)
+{
+    if (stream && stream == stand_in_queued.stream) {
+        stand_in_queued.stream = NULL;
+        copy_rows(stand_in_queued.copy);
+    }
 }
 
 static int fill(void *address, int value, size_t bytes)
@@ -199,7 +210,7 @@ int cuCtxPopCurrent_v2(cu_context *context) { int failure = enter("cuCtxPopCurre
 int cuStreamCreate(cu_stream *stream, unsigned flags)
     IN_CONTEXT(cuStreamCreate, adopt(malloc(1), stream))
 int cuStreamDestroy_v2(cu_stream stream) IN_CONTEXT(cuStreamDestroy, drop(stream))
-int cuStreamSynchronize(cu_stream stream) IN_CONTEXT(cuStreamSynchronize, CU_SUCCESS)
+int cuStreamSynchronize(cu_stream stream) ON_STREAM(cuStreamSynchronize, CU_SUCCESS)
 int cuEventCreate(cu_event *event, unsigned flags)
     IN_CONTEXT(cuEventCreate, adopt(malloc(sizeof **event), event))
 int cuEventDestroy_v2(cu_event event) IN_CONTEXT(cuEventDestroy, drop(event))
@@ -216,9 +227,9 @@ int cuMemAllocHost_v2(void **address, size_t bytes)
     IN_CONTEXT(cuMemAllocHost, adopt(malloc(bytes), address))
 int cuMemFreeHost(void *address) IN_CONTEXT(cuMemFreeHost, drop(address))
 int cuMemcpy2DAsync_v2(const cu_copy *copy, cu_stream stream)
-    IN_CONTEXT(cuMemcpy2DAsync, copy_rows(copy))
+    ON_STREAM(cuMemcpy2DAsync, (stand_in_counts.copies++, copy_rows(copy)))
 int cuMemsetD8Async(cu_address address, unsigned char value, size_t bytes, cu_stream stream)
-    IN_CONTEXT(cuMemsetD8Async, fill(address, value, bytes))
+    ON_STREAM(cuMemsetD8Async, fill(address, value, bytes))
 
 int cuModuleLoadData(cu_module *module, const void *image)
     IN_CONTEXT(cuModuleLoadData, adopt(malloc(1), module))
@@ -233,7 +244,7 @@ int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_function functio
 int cuLaunchKernel(cu_function function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
                    unsigned threads_x, unsigned threads_y, unsigned threads_z,
                    unsigned shared_bytes, cu_stream stream, void **parameters, void **extra)
-    IN_CONTEXT(cuLaunchKernel, launch((void *)function, (stand_in_place){
+    ON_STREAM(cuLaunchKernel, launch((void *)function, (stand_in_place){
         .threads = {(int)threads_x, (int)threads_y},
         .blocks = {(int)blocks_x, (int)blocks_y, (int)blocks_z}}, shared_bytes, parameters[0]))
 /* NOLINTEND(misc-unused-parameters) */

@@ -20,12 +20,21 @@ enum { STAND_IN_LANES = 32, STAND_IN_MAX_THREADS = 1024, STAND_IN_POISON = 0xa5 
 
 /* Tests find these counts as the symbol "stand_in_counts". */
 typedef struct stand_in_tally {
-    long allocations, launches, injected_failures;
+    long allocations, launches, copies, injected_failures;
     long live_objects; /* memory, streams, events and modules */
     long pushed_contexts;
 } stand_in_tally;
 
 extern stand_in_tally stand_in_counts;
+
+/* A copy that a caller has queued on a stream of its own. It is made only when that stream is next
+ * used, and `stream` then becomes NULL. Tests find it as the symbol "stand_in_queued". */
+typedef struct stand_in_copy {
+    const void *stream;
+    const struct cu_copy *copy;
+} stand_in_copy;
+
+extern stand_in_copy stand_in_queued;
 
 typedef struct stand_in_kernel {
     void (*run)(const void *parameters);

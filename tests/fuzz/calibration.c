@@ -3,44 +3,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rig/rig.h"
+#include "bmatch.h"
 #include "target.h"
 
 /* Small, since most inputs get as far as the tables. */
 enum { WIDTH = 16, HEIGHT = 6 };
 
-static void check_rig(const camera_rig *rig)
+static void check_rig(bmatch_context *context, bmatch_rig *rig)
 {
-    const camera_figures *figures = bm_camera_get_figures(rig);
-    if (!(figures->focal > 0 && figures->baseline > 0) ||
-        !isfinite(figures->focal + figures->baseline + figures->cx + figures->cy + figures->doffs))
+    const bmatch_geometry *geometry;
+    if (bmatch_rig_geometry(context, rig, WIDTH, HEIGHT, &geometry) != BMATCH_OK) {
+        if (!strstr(bmatch_message(context), "name"))
+            abort();
+        return;
+    }
+    if (!(geometry->focal > 0 && geometry->baseline > 0) ||
+        !isfinite(geometry->focal + geometry->baseline + geometry->cx + geometry->cy +
+                  geometry->doffs))
         abort();
-    uint8_t pixels[WIDTH * HEIGHT] = {0};
-    const io_image raw = {.luma = {pixels, WIDTH, WIDTH, HEIGHT, BMATCH_U8, BMATCH_HOST}};
-    io_image rectified = {0};
-    io_error error;
-    if (figures->rectifies && !bm_camera_rectify(rig, CAMERA_RIGHT, &raw, &rectified, &error))
+    /* A rectified view has at most four times the pixels. */
+    uint8_t pixels[WIDTH * HEIGHT] = {0}, result[4 * WIDTH * HEIGHT];
+    const bmatch_plane raw = {pixels, WIDTH, WIDTH, HEIGHT, BMATCH_U8, BMATCH_HOST};
+    const bmatch_plane rectified = {result,           geometry->width, geometry->width,
+                                    geometry->height, BMATCH_U8,       BMATCH_HOST};
+    if (bmatch_set_rig(context, rig) || bmatch_rectify(context, BMATCH_RIGHT, &raw, &rectified))
         abort();
-    io_free_image(&rectified);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const uint8_t *cut = memchr(bytes, '\f', size);
     const size_t first = cut ? (size_t)(cut - bytes) : size;
-    const camera_files files = {
-        .list = {{"name", bytes, first}, {"name", bytes + first, size - first}},
-        .count = cut ? 2 : 1,
-        .swap = size % 2};
-    io_error error = {0};
-    camera_calibration *calibration = bm_camera_parse(&files, &error);
-    camera_rig *rig =
-        calibration ? bm_camera_prepare(calibration, WIDTH, HEIGHT, "name", &error) : NULL;
-    if (rig)
-        check_rig(rig);
-    else if (strncmp(error.text, "name", 4) != 0)
+    const bmatch_file files[] = {{"name", bytes, first}, {"name", bytes + first, size - first}};
+    bmatch_context *context = bmatch_create();
+    bmatch_set_option(context, "threads", "1");
+    bmatch_rig *rig;
+    if (!bmatch_rig_from_files(context, files, cut ? 2 : 1, NULL,
+                               size % 2 ? BMATCH_SWAP_CAMERAS : 0, &rig))
+        check_rig(context, rig);
+    else if (strncmp(bmatch_message(context), "name", 4) != 0)
         abort();
-    bm_camera_free_rig(rig);
-    bm_camera_free_calibration(calibration);
+    bmatch_release_rig(rig);
+    bmatch_destroy(context);
     return 0;
 }

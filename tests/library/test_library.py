@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -88,12 +87,4 @@ def test_the_c_example_runs(tmp_path, compiler, standard, name):
     (tmp_path / name).write_text(example("#include"))
     flags = [f"-std={standard}", "-pedantic-errors", *package_flags()]
     output_of(*command, tmp_path / name, *flags, "-o", tmp_path / "example")
-    assert output_of(tmp_path / "example") == "disparity 12\n"
-
-
-# A sanitized library loads only into a sanitized program, which Python is not.
-if "-fsanitize" not in os.environ["TEST_CC"]:
-
-    @needs_library
-    def test_the_python_example_runs():
-        assert output_of(sys.executable, "-c", example("import")) == "disparity 12\n"
+    assert output_of(tmp_path / "example") == "disparity 12, 5 m\n"

@@ -20,14 +20,25 @@ JOBS = ["stereo", "flow", "motion"]
 # A job's public functions choose the back end, so they see all of it.
 ENTRIES = {
     "stereo/stereo.c",
+    "stereo/ends.c",
+    "stereo/ends.h",
     "stereo/verify.c",
     "motion/motion.c",
     "motion/verify.c",
+    "rig/rectify.c",
     "bench/bench.c",
 }
 
 # What each room may include, besides its own headers and bmatch.h. Lower ones come first.
-BELOW = {"base": [], "simd": ["base"], "gpu": ["base"], "dispatch": ["base", "simd", "gpu"]}
+BELOW = {"base": [], "simd": ["base"], "gpu": ["base"]}
+BELOW |= {
+    "convert": ["base"],
+    "convert/cpu": ["base", "convert", "simd"],
+    "convert/cuda": ["base", "convert", "gpu"],
+    "dispatch": ["base", "simd", "gpu", "convert", "convert/cpu", "convert/cuda"],
+    "rig": ["base", "convert"],
+    "rig entries": ["base", "dispatch", "rig"],
+}
 BACK_ENDS = {"cpu": ["simd"], "cuda": ["gpu"], "reference": []}
 # The parts that a job shares with others. Each of its rooms sees the same room of those.
 SHARED = {"stereo": ["facets"], "flow": ["facets"], "motion": ["flow"]}
@@ -39,19 +50,18 @@ for part in ["facets", *JOBS]:
         BELOW[f"{part}/{back_end}"] = [*BELOW[part], part, *tools, *same_rooms]
 for job, parts in {"stereo": ["stereo"], "motion": ["flow", "motion"]}.items():
     rooms = [room for room in BELOW if room.split("/")[0] in parts]
-    BELOW[f"{job} entries"] = ["base", "dispatch", *rooms]
+    BELOW[f"{job} entries"] = ["base", "dispatch", "rig", *rooms]
 BELOW |= {
     "bench": ["base", "motion"],
     "bench/cpu": ["base", "bench", "simd"],
     "bench/cuda": ["base", "bench", "gpu", "motion/cuda"],
     "bench entries": ["base", "dispatch", "bench", "bench/cpu", "bench/cuda"],
     "io": ["base"],
-    "rig": ["base", "io"],
-    "cli": ["base", "io", "rig"],
+    "cli": ["base", "io"],
 }
-PROGRAM = ["io", "rig", "cli"]
+PROGRAM = ["io", "cli"]
 UTILITIES = {f"base/{name}.h" for name in ["arithmetic", "clock", "half", "limits", "plane"]}
-UTILITIES |= {"base/arc_tangent.h"}
+UTILITIES |= {"base/arc_tangent.h", "base/luma.h", "base/unicode.h"}
 
 # The float path does not have these motion stages. It checks the cost of any search's vectors.
 WITHOUT_REFERENCE = {"pyramid", "seeds", "fast_search", "predict", "raw_flow"}
@@ -118,6 +128,12 @@ def test_a_stage_has_a_file_of_its_name_in_each_back_end(job):
         if f"{job}/{name}" not in FILES and stage not in SHARED.get(job, [])
     }
     assert missing == {f"reference/{stage}.c" for stage in WITHOUT_REFERENCE if job == "motion"}
+
+
+def test_a_conversion_has_a_file_of_its_name_in_both_back_ends():
+    stages = stages_of("convert/job.h", "bm_convert_stage")
+    names = {name for stage in stages for name in (f"cpu/{stage}.c", f"cuda/{stage}.cu")}
+    assert {name for name in names if f"convert/{name}" not in FILES} == {"cuda/copy.cu"}
 
 
 def test_a_stage_of_the_set_up_has_a_file_of_its_name():

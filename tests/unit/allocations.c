@@ -5,7 +5,7 @@
 #include "starve.h"
 
 enum { WIDTH = 48, HEIGHT = 32, BLOCK = 16 };
-enum { A, B, DISPARITY, VECTORS, COSTS, FLOW, STATUS, BACKWARD, PLANES };
+enum { A, B, DISPARITY, VECTORS, COSTS, FLOW, STATUS, BACKWARD, POINTS, PLANES };
 
 typedef bmatch_status call(bmatch_context *context, const bmatch_plane *planes);
 
@@ -18,6 +18,24 @@ static bmatch_status stereo(bmatch_context *context, const bmatch_plane *planes)
 {
     BM_TRY(bmatch_stereo(context, &planes[A], &planes[B], &planes[DISPARITY]));
     return bmatch_verify_stereo(context, &planes[A], &planes[B], &planes[DISPARITY]);
+}
+
+static bmatch_status with_rig(bmatch_context *context, const bmatch_plane *planes)
+{
+    static const char text[] =
+        "P0: 40 0 24 0 0 40 16 0 0 0 1 0\nP1: 40 0 24 -4 0 40 16 0 0 0 1 0\n";
+    const bmatch_camera camera = {{40, 0, 24, 0, 40, 16, 0, 0, 1}, {-0.1}, 0};
+    bmatch_rig *rig;
+    BM_TRY(bmatch_rig_from_files(context, &(bmatch_file){"text", text, strlen(text)}, 1, NULL, 0,
+                                 &rig));
+    bmatch_release_rig(rig);
+    BM_TRY(bmatch_rig_from_cameras(context, (const bmatch_camera[]){camera, camera},
+                                   (const double[]){1, 0, 0, 0, 1, 0, 0, 0, 1},
+                                   (const double[]){-0.1, 0, 0}, WIDTH, HEIGHT, 0, &rig));
+    bmatch_set_rig(context, rig);
+    bmatch_release_rig(rig);
+    bmatch_attach(context, BMATCH_POINTS, &planes[POINTS]);
+    return stereo(context, planes);
 }
 
 static bmatch_status motion(bmatch_context *context, const bmatch_plane *planes)
@@ -93,11 +111,9 @@ static void starve_in_turn(const trial *t, const char *backend, const bmatch_pla
 
 int main(void)
 {
-    static const trial trials[] = {{stereo, "method", "sgm"},
-                                   {stereo, "method", "block"},
-                                   {motion, "search", "fast"},
-                                   {motion, "search", "full"},
-                                   {motion, "detail", "coarse"}};
+    static const trial trials[] = {{stereo, "method", "sgm"},     {stereo, "method", "block"},
+                                   {with_rig, "method", "block"}, {motion, "search", "fast"},
+                                   {motion, "search", "full"},    {motion, "detail", "coarse"}};
     starve_after(0);
     CHECK(!bmatch_create() && stop_starving(), "a context");
 
@@ -108,7 +124,8 @@ int main(void)
                                    new_packed_plane(BMATCH_U32, WIDTH / BLOCK, HEIGHT / BLOCK),
                                    new_packed_plane(BMATCH_F32X2, WIDTH, HEIGHT),
                                    new_packed_plane(BMATCH_U8, WIDTH, HEIGHT),
-                                   new_packed_plane(BMATCH_F32X2, WIDTH, HEIGHT)};
+                                   new_packed_plane(BMATCH_F32X2, WIDTH, HEIGHT),
+                                   new_packed_plane(BMATCH_F32X3, WIDTH, HEIGHT)};
     paint(&planes[A], NOISE, 0, 0, 1, 0);
     paint(&planes[B], NOISE, -3, 0, 1, 0);
     bool has_gpu = dlopen(STAND_IN_DRIVER, RTLD_NOW) != NULL;

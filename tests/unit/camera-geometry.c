@@ -1,9 +1,10 @@
 /* Lenses, rectification and resampling, against plain formulas in floating point. */
 #include <stdlib.h>
 
-#include "base/plane.h"
-#include "check.h"
-#include "rig/remap.h"
+#include "convert/rules.h"
+#include "dispatch/conversions.h"
+#include "planes.h"
+#include "rig/table.h"
 
 static double random_around(uint64_t *seed, double middle, double spread)
 {
@@ -85,79 +86,90 @@ static void test_rectified_rows_line_up(uint64_t *seed, bool equidistant)
     }
 }
 
-enum { MAX_SIDE = 70, STRIDE = MAX_SIDE + 3, AREA = STRIDE * MAX_SIDE };
-
-/* The same picture in every form: the U16 values are 257 times the bytes. */
-typedef struct pictures {
-    uint8_t bytes[AREA], rgb[3 * AREA], mask[AREA];
-    uint16_t words[AREA];
-} pictures;
-
-static bmatch_plane plane_of(void *data, camera_size size, int format)
+static remap_table table_of(bmatch_context *context, const camera_eye *eye, camera_size raw,
+                            camera_size rectified)
 {
-    return (bmatch_plane){
-        data, STRIDE * bm_pixel_size(format), size.width, size.height, format, BMATCH_HOST};
+    remap_table table = {0};
+    bm_resolve_threads(context);
+    if (bm_build_remap_table(context, eye, raw, rectified, &table) != BMATCH_OK)
+        abort();
+    return table;
 }
 
-static void remap_all(const remap_table *table, camera_size size, pictures *raw, pictures *result)
+static bmatch_plane remapped(bmatch_context *context, const remap_table *table, int stage,
+                             const bmatch_plane *raw)
 {
-    void *const from[] = {raw->bytes, raw->words, raw->bytes};
-    void *const to[] = {result->bytes, result->words, result->mask};
-    for (int i = 0; i < 3; i++) {
-        int format = i == 1 ? BMATCH_U16 : BMATCH_U8;
-        bmatch_plane source = plane_of(from[i], size, format),
-                     target = plane_of(to[i], size, format);
-        (i == 2 ? remap_mask : remap_luma)(table, &source, &target);
-    }
-    remap_rgb(table, raw->rgb, size.width, result->rgb);
+    const bmatch_plane result = new_plane(raw->format, table->mask.width, table->mask.height);
+    bm_conversions plan = {.maps = &(bm_maps){{table->map}, 1}};
+    bm_plan_conversion(&plan, (bm_planned_conversion){stage, raw, &result, BMATCH_LEFT});
+    bm_resolve_threads(context);
+    CHECK(bm_convert(context, &plan) == BMATCH_OK, "%s", bmatch_message(context));
+    return result;
 }
 
 /* At the nearest of the table's steps, where the blend is exact. */
-static double bilinear(const uint8_t *bytes, camera_size size, const double at[2], bool *has_zero)
+static double bilinear(const bmatch_plane *raw, int channel, const double at[2], bool *has_zero)
 {
-    double x = fmin(fmax(round(at[0] * REMAP_ONE) / REMAP_ONE, 0), size.width - 1);
-    double y = fmin(fmax(round(at[1] * REMAP_ONE) / REMAP_ONE, 0), size.height - 1), sum = 0;
+    double x = fmin(fmax(round(at[0] * BM_REMAP_ONE) / BM_REMAP_ONE, 0), raw->width - 1);
+    double y = fmin(fmax(round(at[1] * BM_REMAP_ONE) / BM_REMAP_ONE, 0), raw->height - 1), sum = 0;
     for (int j = (int)floor(y); j <= (int)ceil(y); j++)
         for (int i = (int)floor(x); i <= (int)ceil(x); i++) {
-            sum += bytes[j * STRIDE + i] * (1 - fabs(x - i)) * (1 - fabs(y - j));
-            *has_zero |= bytes[j * STRIDE + i] == 0;
+            sum += channel_at(raw, i, j, channel) * (1 - fabs(x - i)) * (1 - fabs(y - j));
+            *has_zero |= channel_at(raw, i, j, channel) == 0;
         }
     return sum;
 }
 
-static void test_remap_is_bilinear(uint64_t *seed, camera_size size)
+static void check_remap(bmatch_context *context, const camera_eye *eye, const remap_table *table,
+                        const bmatch_plane *raw)
 {
-    static pictures raw, result;
-    for (int i = 0; i < size.width * size.height; i++) {
-        int at = i / size.width * STRIDE + i % size.width;
-        raw.bytes[at] = (uint8_t)bm_clamp(random_between(seed, -60, 315), 0, 255);
-        raw.words[at] = (uint16_t)(257 * raw.bytes[at]);
-        raw.rgb[3 * i + 1] = raw.bytes[at];
-    }
-    camera_eye eye = {.lens = random_lens(seed, size, false)};
-    eye.rotation = random_rotation(seed, 0.1);
-    eye.view = eye.lens.pinhole;
-    remap_table table;
-    if (!remap_build(&table, &eye, size, size))
-        abort();
-    remap_all(&table, size, &raw, &result);
-    const double reach = bm_camera_lens_reach(&eye.lens);
-    for (int i = 0; i < size.width * size.height; i++) {
-        int x = i % size.width, y = i / size.width, at = y * STRIDE + x;
+    const bool bytes = raw->format == BMATCH_U8;
+    const bmatch_plane result = remapped(context, table, BM_CONVERT_REMAP, raw);
+    const bmatch_plane mask =
+        bytes ? remapped(context, table, BM_CONVERT_REMAP_MASK, raw) : (bmatch_plane){0};
+    const camera_size size = {raw->width, raw->height};
+    const double reach = bm_camera_lens_reach(&eye->lens);
+    for (int i = 0; i < result.width * result.height; i++) {
+        const int x = i % result.width, y = i / result.width;
         double source[2];
-        bool inside = bm_camera_trace_back(&eye, size, reach, x, y, source), has_zero = !inside;
-        double exact = inside ? bilinear(raw.bytes, size, source, &has_zero) : 0;
-        CHECK(result.bytes[at] == round(exact), "U8 at %d, %d", x, y);
-        CHECK(result.words[at] == round(257 * exact), "U16 at %d, %d", x, y);
-        CHECK(result.rgb[3 * i + 1] == round(exact), "RGB at %d, %d", x, y);
-        CHECK(result.mask[at] == (has_zero ? 0 : 255), "user's mask at %d, %d", x, y);
-        CHECK(BM_ROW(uint8_t, &table.mask, y)[x] == 255 * inside, "mask at %d, %d", x, y);
+        bool inside = bm_camera_trace_back(eye, size, reach, x, y, source), has_zero = !inside;
+        for (int channel = 0; channel < bm_channels(raw->format); channel++)
+            CHECK(channel_at(&result, x, y, channel) ==
+                      (inside ? round(bilinear(raw, channel, source, &has_zero)) : 0),
+                  "format %d at %d, %d", raw->format, x, y);
+        CHECK(!bytes || channel_at(&mask, x, y, 0) == 255 * !has_zero, "user's mask at %d, %d", x,
+              y);
+        CHECK(channel_at(&table->mask, x, y, 0) == 255 * inside, "mask at %d, %d", x, y);
     }
-    remap_free(&table);
+    free(result.data);
+    free(mask.data);
+}
+
+/* The view's zoom and turn decide whether neighbours' taps lie close together. */
+static void test_remap_is_bilinear(bmatch_context *context, uint64_t *seed, camera_size size,
+                                   int format)
+{
+    const bmatch_plane raw = new_plane(format, size.width, size.height);
+    for (int y = 0; y < size.height; y++)
+        for (int i = 0; i < size.width * bm_pixel_size(format); i++)
+            BM_ROW(uint8_t, &raw, y)[i] = (uint8_t)bm_clamp(random_between(seed, -60, 315), 0, 255);
+    camera_eye eye = {.lens = random_lens(seed, size, false)};
+    eye.rotation = random_rotation(seed, random_between(seed, 0, 2) ? 0.05 : 0.3);
+    eye.view = eye.lens.pinhole;
+    const double zoom = random_around(seed, 0.9, 0.5);
+    bm_camera_scale_pinhole(&eye.view, zoom, zoom);
+    const camera_size rectified = {(int)(size.width * zoom) + 1, (int)(size.height * zoom) + 1};
+    remap_table table = table_of(context, &eye, size, rectified);
+    for (int isa = 0; bmatch_isa_name(isa); isa++) {
+        set_text(context, "isa", bmatch_isa_name(isa));
+        check_remap(context, &eye, &table, &raw);
+    }
+    bm_release(&table.memory);
+    free(raw.data);
 }
 
 /* The same table on every machine and with every compiler. */
-static void test_table_is_reproducible(void)
+static void test_table_is_reproducible(bmatch_context *context)
 {
     uint64_t seed = 5;
     camera_model model = {.size = {200, 120}};
@@ -168,30 +180,35 @@ static void test_table_is_reproducible(void)
     bm_camera_choose_views(&model);
     uint32_t hash = 0;
     for (int side = 0; side < 2; side++) {
-        remap_table table;
-        if (!remap_build(&table, &model.eyes[side], model.size, model.size))
-            abort();
-        for (int i = 0; i < table.runs_per_row * model.size.height * REMAP_RUN; i++) {
-            const remap_run *run = &table.runs[i / REMAP_RUN];
-            int at = i % REMAP_RUN;
-            hash = hash * 31 + (uint32_t)(run->x[at] * REMAP_ONE + run->right[at]);
-            hash = hash * 31 + (uint32_t)(run->y[at] * REMAP_ONE + run->lower[at]);
-        }
-        remap_free(&table);
+        remap_table table = table_of(context, &model.eyes[side], model.size, model.size);
+        for (int y = 0; y < model.size.height; y++)
+            for (int x = 0; x < bm_round_up(model.size.width, BM_REMAP_RUN); x++) {
+                const bm_tap tap = bm_tap_at(&table.map, x, y);
+                const bool shown = x < model.size.width && tap.x != BM_OUTSIDE;
+                hash = hash * 31 + (shown ? (uint32_t)tap.x * BM_REMAP_ONE + tap.right : 0);
+                hash = hash * 31 + (shown ? (uint32_t)tap.y * BM_REMAP_ONE + tap.lower : 0);
+            }
+        bm_release(&table.memory);
     }
     CHECK(hash == 583083618U, "the tables hash to %u", (unsigned)hash);
 }
 
 int main(void)
 {
-    static const camera_size sizes[] = {{2, 2}, {31, 9}, {32, 2}, {33, 70}, {70, 41}};
+    static const camera_size sizes[] = {{2, 2},   {31, 9}, {32, 2},  {33, 70},
+                                        {70, 41}, {16, 3}, {200, 12}};
+    static const int formats[] = {BMATCH_U16, BMATCH_RGB, BMATCH_BGRA, BMATCH_BGR16, BMATCH_RGBA16};
+    bmatch_context *context = bmatch_create();
     uint64_t seed = 1;
     test_equidistant_lens_matches_libm();
     test_lens_does_not_fold_back();
     for (int i = 0; i < 100; i++)
         test_rectified_rows_line_up(&seed, i % 2);
     for (int i = 0; i < BM_COUNT(sizes); i++)
-        test_remap_is_bilinear(&seed, sizes[i]);
-    test_table_is_reproducible();
+        for (int round = 0; round < 3 * BM_COUNT(formats); round++)
+            test_remap_is_bilinear(context, &seed, sizes[i],
+                                   round % 3 ? BMATCH_U8 : formats[round / 3]);
+    test_table_is_reproducible(context);
+    bmatch_destroy(context);
     return checks_done();
 }

@@ -1,12 +1,14 @@
 core_tests = \
 	tests/unit/primitives tests/unit/options tests/unit/stereo-kernels tests/unit/stereo-library \
-	tests/unit/null-context
+	tests/unit/null-context tests/unit/camera-geometry tests/unit/rig-library
 check_PROGRAMS += $(core_tests)
 TESTS += $(core_tests)
-EXTRA_DIST += tests/unit/stereo-jobs.h
+EXTRA_DIST += tests/unit/rig-jobs.h tests/unit/stereo-jobs.h
 
+tests_unit_camera_geometry_LDADD = libcore.la
 tests_unit_null_context_LDADD = libcore.la
 tests_unit_options_LDADD = libcore.la
+tests_unit_rig_library_LDADD = libcore.la
 tests_unit_stereo_kernels_LDADD = libcore.la
 tests_unit_stereo_library_LDADD = libcore.la
 

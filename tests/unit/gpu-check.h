@@ -62,7 +62,7 @@ static inline void lay_out_device_planes(void *job, bm_layout *layout)
     device_planes *planes = job;
     for (int i = 0; i < planes->count; i++) {
         bmatch_plane plane = planes->host[i];
-        int sample = plane.format == BMATCH_U8 ? 1 : plane.format == BMATCH_U16 ? 2 : 4;
+        int sample = bm_sample_size(plane.format);
         plane.stride += 3 * sample;
         plane.data = bm_take(layout, (uint64_t)(plane.stride * plane.height));
         plane.data = layout->base ? (char *)plane.data + sample : NULL;

@@ -30,6 +30,14 @@ static inline bmatch_plane new_packed_plane(int format, int width, int height)
     return new_spaced_plane(format, width, height, 0);
 }
 
+/* Of a grey or colour image. */
+static inline int channel_at(const bmatch_plane *image, int x, int y, int channel)
+{
+    const int at = x * bm_channels(image->format) + channel;
+    return bm_sample_size(image->format) == 1 ? BM_ROW(uint8_t, image, y)[at]
+                                              : BM_ROW(uint16_t, image, y)[at];
+}
+
 static inline void set_text(bmatch_context *context, const char *name, const char *value)
 {
     CHECK(bmatch_set_option(context, name, value) == BMATCH_OK, "%s", bmatch_message(context));

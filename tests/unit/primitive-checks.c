@@ -248,6 +248,13 @@ static void check_gathers(const uint8_t *bytes)
     }
     EXPECT_32(gather_32(bytes + 128, offsets), word_at(bytes + a.u8[i]));
     EXPECT_8(load_u8_as_words(bytes, STRIDE), bytes[i / 32 * STRIDE + i % 32 / 4]);
+    EXPECT_32(load_triples(bytes), word_at(bytes + 3 * i));
+    const ptrdiff_t groups[] = {a.u8[0], a.u8[1], a.u8[2], a.u8[3]};
+    EXPECT_8(gather_groups(bytes, groups), bytes[groups[i / 16] + i % 16]);
+    lanes starts;
+    for (int i = 0; i < LANES_16; i++)
+        starts.u16[i] = b.u8[i] % 15;
+    EXPECT_8(pick_pairs(A, load(&starts)), a.u8[i / 16 * 16 + starts.u16[i / 2] + i % 2]);
     EXPECT_32(totals_32(parts), totals[i]);
     for (int i = 0; i < 4; i++)
         CHECK((first_byte_lowest(a.u32[0]) >> 8 * i & 255) == a.u8[i], "byte %d", i);

@@ -1,23 +1,24 @@
 /* rig-in-locale TEXT LOCALE...: checks that a calibration for 320x120 reads the same in the first
  * of these locales that loads, which has a decimal comma. test_calibration.py makes them. */
 #include <locale.h>
+#include <stdbool.h>
 #include <string.h>
 
+#include "bmatch.h"
 #include "check.h"
-#include "rig/rig.h"
 
-static camera_figures figures_of(const char *text)
+static bmatch_geometry figures_of(const char *text)
 {
-    const camera_files files = {.list = {{"text", (const uint8_t *)text, strlen(text)}},
-                                .count = 1};
-    io_error error;
-    camera_calibration *calibration = bm_camera_parse(&files, &error);
-    camera_rig *rig =
-        calibration ? bm_camera_prepare(calibration, 320, 120, "image", &error) : NULL;
-    CHECK(rig, "%s", error.text);
-    const camera_figures figures = rig ? *bm_camera_get_figures(rig) : (camera_figures){0};
-    bm_camera_free_rig(rig);
-    bm_camera_free_calibration(calibration);
+    bmatch_context *context = bmatch_create();
+    bmatch_rig *rig;
+    const bmatch_geometry *geometry = NULL;
+    CHECK(!bmatch_rig_from_files(context, &(bmatch_file){"text", text, strlen(text)}, 1, NULL, 0,
+                                 &rig) &&
+              !bmatch_rig_geometry(context, rig, 320, 120, &geometry),
+          "%s", bmatch_message(context));
+    const bmatch_geometry figures = geometry ? *geometry : (bmatch_geometry){0};
+    bmatch_release_rig(rig);
+    bmatch_destroy(context);
     return figures;
 }
 
@@ -32,11 +33,11 @@ int main(int argc, char **argv)
 {
     if (argc < 3)
         return 2;
-    const camera_figures plain = figures_of(argv[1]);
+    const bmatch_geometry plain = figures_of(argv[1]);
     for (int i = 2; i < argc && !has_decimal_comma(); i++)
         setlocale(LC_NUMERIC, argv[i]);
     CHECK(has_decimal_comma(), "no locale with a decimal comma loads");
-    const camera_figures local = figures_of(argv[1]);
+    const bmatch_geometry local = figures_of(argv[1]);
     CHECK(local.focal == plain.focal && local.cx == plain.cx && local.doffs == plain.doffs &&
               local.baseline == plain.baseline,
           "the figures differ");

@@ -1,8 +1,5 @@
-camera_tests = tests/unit/camera-geometry tests/unit/samples
-check_PROGRAMS += $(camera_tests)
-TESTS += $(camera_tests)
-
-tests_unit_camera_geometry_LDADD = libcore.la
+check_PROGRAMS += tests/unit/samples
+TESTS += tests/unit/samples
 tests_unit_samples_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/data
 tests_unit_samples_LDADD = data/librenderer.la libio.la
 
