@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import peers
-from library import Image, Stereo
+from library import Image
+from package import Stereo
 from report import Report, Target
 from scenes import Pair, whole_vectors
 from session import Session
@@ -27,10 +28,10 @@ def score_stereo(session: Session, scene: Path) -> list[float]:
     maps = [
         peers.dense_disparity(peers.stereo_bm(disparities), pair.views),
         peers.dense_disparity(peers.stereo_sgbm(disparities), pair.views),
-        Stereo(session.library, pair.views, method="block")(),
-        Stereo(session.library, pair.views, cost="ssd")(),
-        Stereo(session.library, pair.views, detail="coarse")(),
-        Stereo(session.library, pair.views)(),
+        Stereo(session, pair.views, method="block")(),
+        Stereo(session, pair.views, cost="ssd")(),
+        Stereo(session, pair.views, detail="coarse")(),
+        Stereo(session, pair.views)(),
     ]
     return [bad_percent(disparity, pair.truth, scene.parent.name) for disparity in maps]
 

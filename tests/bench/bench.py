@@ -2,12 +2,15 @@
 """bmatch beside OpenCV and FFmpeg on real input: see bmatch-performance(7)."""
 
 import argparse
+import importlib
 import os
 import platform
 import re
 import sys
 import tempfile
+import warnings
 from pathlib import Path
+from types import ModuleType
 
 try:
     import cv2
@@ -25,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"by default all of: {', '.join(SECTIONS)}")
-    add("--build", type=Path, default=".", help="the folder with bmatch and libbmatch.so")
+    add("--build", type=Path, default=".", help="the folder with bmatch, libbmatch.so and python/")
     add("--release", type=Path, help=f"the same for {RELEASE}, to compare with")
     add("--backend", choices=["cpu", "cuda", "auto"], default="cpu", help="for the streams")
     add("--quick", action="store_true", help="small inputs, once: only shows that it all runs")
@@ -41,6 +44,15 @@ def open_library(build: Path, option: str) -> Library:
         for path in sorted(folder.glob("libbmatch.so*")):
             return Library(path)
     sys.exit(f"there is no libbmatch.so in {build}: give {option}")
+
+
+def open_package(build: Path) -> ModuleType:
+    if not (build / "python/bmatch").is_dir():
+        sys.exit(f"there is no python/bmatch in {build}: give --build")
+    sys.path.insert(0, str(build / "python"))
+    package = importlib.import_module("bmatch")
+    warnings.simplefilter("ignore", package.InputWarning)  # the trials are meant to be hard
+    return package
 
 
 def open_release(build: Path) -> Release:
@@ -62,6 +74,7 @@ def main() -> None:
     arguments = parse_arguments()
     build = arguments.build.resolve()
     library, report = open_library(build, "--build"), Report(judging=not arguments.quick)
+    package = open_package(build)
     release = open_release(arguments.release.resolve()) if arguments.release else None
     data, ffmpeg = os.environ.get("BMATCH_TEST_DATA"), os.environ.get("BENCH_FFMPEG") or "ffmpeg"
     cv2.setNumThreads(1)
@@ -71,6 +84,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="bmatch-bench-") as scratch:
             session = Session(
                 build=build,
+                package=package,
                 library=library,
                 release=release,
                 data_folder=Path(data) if data else None,

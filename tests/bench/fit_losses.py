@@ -25,8 +25,7 @@ class Replay(Stereo):
         super().__init__(library, views, detail=detail)
         self.confidence = np.empty(views[0].shape, np.uint8)
         self.check(self.calls.bmatch_attach(self.context, CONFIDENCE, plane_of(self.confidence)))
-        planes = map(plane_of, (*views, self.disparity))
-        self.handle = self.calls.bmatch_open_replay(self.context, *planes)
+        self.handle = self.calls.bmatch_open_replay(self.context, *self.planes)
         self.check(not self.handle)
 
     def again(self, only_cells: bool) -> Image:

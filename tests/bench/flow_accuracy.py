@@ -5,7 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 import peers
-from library import MATCHED, Flow, Image
+from library import MATCHED, Image
+from package import Flow
 from report import Report, Target
 from scenes import FLOW_GROUPS, flow_name, read_frames, read_image, read_true_flow
 from session import Session
@@ -27,9 +28,7 @@ def mean_errors(session: Session, scene: Path) -> list[float]:
     a, b = (read_image(scene / name, cv2.IMREAD_GRAYSCALE) for name in ("a.png", "b.png"))
     flows = [peers.dense_flow(peers.dis_medium(), (a, b))]
     for detail in "coarse", "fine":
-        match = Flow(session.library, read_frames(scene), detail=detail)
-        match()
-        flows.append(match.flow)
+        flows.append(Flow(session, read_frames(scene), detail=detail)().flow)
     truth = read_true_flow(scene)
     return [float(np.nanmean(end_point_errors(flow, truth))) for flow in flows]
 
@@ -60,12 +59,10 @@ def flagged_percent(session: Session, detail: str) -> list[float]:
     wrong, right = [], []
     for group in FLOW_GROUPS:
         for scene in session.scenes(f"flow/{group}"):
-            match = Flow(session.library, read_frames(scene), detail=detail)
-            status = match.attach_status()
-            match()
-            error = end_point_errors(match.flow, read_true_flow(scene))
-            wrong.append(status[error > WRONG_PIXELS])
-            right.append(status[error <= WRONG_PIXELS])
+            found = Flow(session, read_frames(scene), detail=detail).match(flow=True, status=True)
+            error = end_point_errors(found.flow, read_true_flow(scene))
+            wrong.append(found.status[error > WRONG_PIXELS])
+            right.append(found.status[error <= WRONG_PIXELS])
     return [100 * float(np.mean(np.concatenate(part) != MATCHED)) for part in (wrong, right)]
 
 

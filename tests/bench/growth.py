@@ -2,7 +2,7 @@
 
 import numpy as np
 import scenes
-from library import Stereo
+from package import Stereo
 from report import Report, Target
 from session import Session, find_tool, run
 
@@ -39,15 +39,14 @@ def pixels(session: Session, report: Report) -> None:
     """The default finds a range that grows with the scene; the block method keeps its range."""
     pairs = [scenes.motorcycle(session, size) for size in ((1214, 683), scenes.ULTRA_HD)]
     report.table("Ten times the pixels: 1214x683 and 3840x2160", "small", "large", "ratio")
-    for method, disparities in ("block", "0:127"), ("sgm", "auto"):
-        matches = [
-            Stereo(session.library, p.views, method=method, range=disparities) for p in pairs
-        ]
+    for method, disparities in ("block", (0, 127)), ("sgm", None):
+        text = "{}:{}".format(*disparities) if disparities else "auto"
+        matches = [Stereo(session, p.views, method=method, range=disparities) for p in pairs]
         small, large = session.medians(matches, 7)
-        report.ratio(f"{method}, {disparities}, ms", small, large, Target("<=", 12))
-        options = f"--method={method}", f"--range={disparities}"
+        report.ratio(f"{method}, {text}, ms", small, large, Target("<=", 12))
+        options = f"--method={method}", f"--range={text}"
         small, large = (stereo_peak(session, pair, *options) for pair in pairs)
-        report.ratio(f"{method}, {disparities}, MB", small, large, Target("<=", 12))
+        report.ratio(f"{method}, {text}, MB", small, large, Target("<=", 12))
 
 
 def frames(session: Session, report: Report) -> None:

@@ -1,4 +1,5 @@
-"""libbmatch through ctypes, so that it is timed warm and in-process, as its peers are."""
+"""libbmatch through bare ctypes, where the package will not do: for 0.1.0, which has none, for the
+fits' own builds, and to tell what the package adds."""
 
 import ctypes
 import weakref
@@ -14,9 +15,9 @@ Image = NDArray[Any]
 
 # From bmatch.h.
 U8, U16, F32, F32X2 = 1, 2, 4, 5
-PIXEL_STATE, FLOW, FLOW_STATUS = 3, 5, 7
+PIXEL_STATE, FLOW = 3, 5
 MATCHED = 0
-RANGE_MIN, RANGE_MAX, PSNR = 1, 2, 8
+PSNR = 8
 
 
 class Plane(ctypes.Structure):
@@ -80,9 +81,6 @@ class Match:
                 self.calls.bmatch_set_option(self.context, name.encode(), f"{value}".encode())
             )
 
-    def figure(self, which: int) -> float:
-        return float(self.calls.bmatch_get_figure(self.context, which))
-
     def check(self, status: int) -> None:
         if status:
             raise RuntimeError(self.calls.bmatch_message(self.context).decode())
@@ -92,10 +90,10 @@ class Stereo(Match):
     def __init__(self, library: Library, images: tuple[Image, Image], **options: object) -> None:
         super().__init__(library, images, **options)
         self.disparity = np.empty(images[0].shape, np.float32)
+        self.planes = [*map(plane_of, (*images, self.disparity))]
 
     def __call__(self) -> Image:
-        planes = map(plane_of, (*self.images, self.disparity))
-        self.check(self.calls.bmatch_stereo(self.context, *planes))
+        self.check(self.calls.bmatch_stereo(self.context, *self.planes))
         return self.disparity
 
     def attach_states(self) -> Image:
@@ -104,23 +102,22 @@ class Stereo(Match):
         self.check(self.calls.bmatch_attach(self.context, PIXEL_STATE, plane_of(self.states)))
         return self.states
 
-    def found_range(self) -> str:
-        return f"{self.figure(RANGE_MIN):.0f}:{self.figure(RANGE_MAX):.0f}"
-
 
 class Motion(Match):
     def __init__(self, library: Library, images: tuple[Image, Image], **options: object) -> None:
         super().__init__(library, images, **options)
         block = int(self.calls.bmatch_get_option(self.context, b"block"))
         self.vectors = np.empty([-(-side // block) for side in images[0].shape] + [2], np.float32)
+        self.planes = [*map(plane_of, (*images, self.vectors))]
 
     def psnr(self, images: tuple[Image, Image]) -> float:
         """Matches two frames of the context's size, and rates the prediction."""
         self.check(self.calls.bmatch_motion(self.context, *map(plane_of, (*images, self.vectors))))
-        return self.figure(PSNR)
+        return float(self.calls.bmatch_get_figure(self.context, PSNR))
 
-    def __call__(self) -> float:
-        return self.psnr(self.images)
+    def __call__(self) -> "Motion":
+        self.check(self.calls.bmatch_motion(self.context, *self.planes))
+        return self
 
 
 class Flow(Motion):
@@ -128,9 +125,3 @@ class Flow(Motion):
         super().__init__(library, images, **options)
         self.flow = np.empty((*images[0].shape, 2), np.float32)
         self.check(self.calls.bmatch_attach(self.context, FLOW, plane_of(self.flow)))
-
-    def attach_status(self) -> Image:
-        """The array into which later matches write each pixel's status."""
-        self.status = np.empty(self.flow.shape[:2], np.uint8)
-        self.check(self.calls.bmatch_attach(self.context, FLOW_STATUS, plane_of(self.status)))
-        return self.status

@@ -8,8 +8,8 @@ import math
 from typing import NamedTuple
 
 import scenes
-from library import Motion, Stereo
 from motion_speed import EXHAUSTIVE
+from package import Motion, Stereo
 from report import Report
 from session import Session, find_tool, run
 
@@ -37,10 +37,10 @@ class Kernel(NamedTuple):
 def kernels(session: Session, isa: str) -> dict[str, Kernel]:
     views = scenes.motorcycle(session).views
     a, b = scenes.street_frames(session, 2)
-    raw = {"isa": isa, "raw": "on", "range": f"0:{DISPARITIES - 1}"}
-    block, sgm = (Stereo(session.library, views, method=m, **raw) for m in ("block", "sgm"))
-    full = Motion(session.library, (a, b), isa=isa, **EXHAUSTIVE)
-    costs, candidates = views[0].size * DISPARITIES, math.prod(full.vectors.shape[:2]) * 33 * 33
+    raw = {"isa": isa, "raw": True, "range": (0, DISPARITIES - 1)}
+    block, sgm = (Stereo(session, views, method=m, **raw) for m in ("block", "sgm"))
+    full = Motion(session, (a, b), isa=isa, **EXHAUSTIVE)
+    costs, candidates = views[0].size * DISPARITIES, math.prod(full().vectors.shape[:2]) * 33 * 33
     return {
         "block": Kernel(block, "simple", costs * 2 * BLOCK_OPERATIONS, 6 * views[0].size),
         "sgm": Kernel(sgm, "simple", costs * SGM_OPERATIONS, 6 * views[0].size),

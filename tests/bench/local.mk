@@ -5,7 +5,8 @@ EXTRA_DIST += \
 	tests/bench/fit_flow.py tests/bench/fit_losses.py tests/bench/flatness.py \
 	tests/bench/flow_accuracy.py tests/bench/gpu.py tests/bench/growth.py \
 	tests/bench/library.py tests/bench/limits.py tests/bench/motion_speed.py \
-	tests/bench/motion_trials.py tests/bench/peers.py tests/bench/release.py \
+	tests/bench/motion_trials.py tests/bench/package.py tests/bench/peers.py \
+	tests/bench/python_calls.py tests/bench/release.py \
 	tests/bench/report.py tests/bench/robustness.py tests/bench/scenes.py \
 	tests/bench/sections.py tests/bench/session.py tests/bench/stereo_speed.py \
 	tests/bench/trials.py

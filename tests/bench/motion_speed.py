@@ -3,14 +3,16 @@
 from functools import partial
 from statistics import mean
 
+import library
 import peers
 import scenes
-from library import Flow, Image, Motion
+from library import Image
+from package import Flow, Motion
 from report import Report, Target
 from scenes import Frames
 from session import Session, Work
 
-EXHAUSTIVE = {"search": "full", "block": 16, "radius": 16, "raw": "on"}
+EXHAUSTIVE = {"search": "full", "block": 16, "radius": 16, "raw": True}
 LEAST_FLOW_GAIN = {"fine": 2, "coarse": 5}
 
 
@@ -20,7 +22,7 @@ def directions(frames: list[Image]) -> list[Frames]:
     return [*zip(frames, frames[1:]), *zip(frames[1:-1], frames)]
 
 
-def mean_psnr(match: Motion, pairs: list[Frames]) -> float:
+def mean_psnr(match: Motion | library.Motion, pairs: list[Frames]) -> float:
     return mean(map(match.psnr, pairs))
 
 
@@ -48,10 +50,10 @@ def blocks(session: Session, report: Report) -> None:
     frames = scenes.street_frames(session, session.count(30))
     first = frames[0], frames[1]
     report.race_table(f"Block motion against FFmpeg {version}, 1080p, ms per direction", isas)
-    matches = [Motion(session.library, first, isa=isa, **EXHAUSTIVE) for isa in isas]
+    matches = [Motion(session, first, isa=isa, **EXHAUSTIVE) for isa in isas]
     theirs, *ours = race_mestimate(session, "esa", frames[:4], matches)
     report.race("full, against esa", theirs, ours, 80)
-    matches = [Motion(session.library, first, isa=isa) for isa in isas]
+    matches = [Motion(session, first, isa=isa) for isa in isas]
     theirs, *ours = race_mestimate(session, "epzs", frames, matches)
     report.race("fast, against epzs", theirs, ours, 2)
 
@@ -59,9 +61,7 @@ def blocks(session: Session, report: Report) -> None:
 def searches(session: Session, report: Report) -> None:
     frames = scenes.street_frames(session, session.count(30))
     pairs = list(zip(frames, frames[1:]))
-    full, squared = (
-        Motion(session.library, pairs[0], cost=c, **EXHAUSTIVE) for c in ("sad", "ssd")
-    )
+    full, squared = (Motion(session, pairs[0], cost=c, **EXHAUSTIVE) for c in ("sad", "ssd"))
     times = session.medians([partial(mean_psnr, match, pairs) for match in (full, squared)], 3)
     report.table("SSD against SAD in the full search, 1080p, ms", "sad", "ssd", "ratio")
     report.ratio("street", times[0] / len(pairs), times[1] / len(pairs), Target("<=", 2))
@@ -69,7 +69,7 @@ def searches(session: Session, report: Report) -> None:
     report.table("PSNR of the prediction, dB", "full", "fast", "gain")
     exhaustive = mean_psnr(full, pairs)
     for label, steps, target in ("default", 4, Target(">=", -0.2)), ("--subpixel 1", 1, None):
-        fast = mean_psnr(Motion(session.library, pairs[0], subpixel=steps), pairs)
+        fast = mean_psnr(Motion(session, pairs[0], subpixel=steps), pairs)
         report.row(label, [exhaustive, fast, fast - exhaustive], target)
 
 
@@ -81,7 +81,7 @@ def flow(session: Session, report: Report) -> None:
             frames = scenes.read_frames(scene)
             works: list[Work] = [partial(peers.dense_flow, peers.dis_medium(), frames)]
             for detail in LEAST_FLOW_GAIN:
-                works += [Flow(session.library, frames, detail=detail, isa=isa) for isa in isas]
+                works += [Flow(session, frames, detail=detail, isa=isa) for isa in isas]
             times[scenes.flow_name(scene)] = session.medians(works, 9)
     for i, (detail, least) in enumerate(LEAST_FLOW_GAIN.items()):
         report.race_table(f"Dense flow, --detail {detail}, against DIS medium, ms", isas)

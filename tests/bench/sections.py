@@ -13,6 +13,7 @@ import growth
 import limits
 import motion_speed
 import motion_trials
+import python_calls
 import release
 import stereo_speed
 import trials
@@ -64,6 +65,10 @@ SECTIONS: dict[str, Callable[[Session, Report], None]] = {
     "mestimate": motion_speed.blocks,
     "searches": motion_speed.searches,
     "flow": motion_speed.flow,
+    "metres": python_calls.metres,
+    "overhead": python_calls.overhead,
+    "colour": python_calls.colour,
+    "calls": python_calls.calls,
     "memory": growth.memory,
     "pixels": growth.pixels,
     "frames": growth.frames,

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from library import Library
@@ -47,6 +48,7 @@ class Release(NamedTuple):
 @dataclass
 class Session:
     build: Path
+    package: ModuleType
     library: Library
     release: Release | None
     data_folder: Path | None

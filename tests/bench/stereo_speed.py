@@ -6,16 +6,16 @@ from functools import partial
 
 import peers
 import scenes
-from library import Stereo
+from package import Stereo
 from report import Report, Target
 from session import Session
 
-GIVEN = "0:127"
+GIVEN = 0, 127
 Options = Mapping[str, object]
 
 
 def on_each_isa(session: Session, pair: scenes.Pair, **options: object) -> list[Stereo]:
-    return [Stereo(session.library, pair.views, isa=isa, **options) for isa in session.library.isas]
+    return [Stereo(session, pair.views, isa=isa, **options) for isa in session.library.isas]
 
 
 def usual_pairs(session: Session) -> dict[str, scenes.Pair]:
@@ -43,7 +43,7 @@ def default(session: Session, report: Report) -> None:
     for name, pair in pairs.items():
         peer = peers.matching(peers.stereo_sgbm(128), pair.views)
         theirs, *ours = session.medians([peer, *on_each_isa(session, pair, range=GIVEN)], 7)
-        report.race(f"{name}, both {GIVEN}", theirs, ours, 3)
+        report.race(f"{name}, both 0:{GIVEN[1]}", theirs, ours, 3)
 
 
 def block(session: Session, report: Report) -> None:
@@ -53,34 +53,33 @@ def block(session: Session, report: Report) -> None:
     for name, pair in pairs.items():
         told, rounds = (scenes.whole_vectors(pair.disparities), 3) if name == "2160p" else (128, 11)
         peer = peers.matching(peers.stereo_bm(told), pair.views)
-        matches = on_each_isa(session, pair, method="block", range=f"0:{told - 1}")
+        matches = on_each_isa(session, pair, method="block", range=(0, told - 1))
         theirs, *ours = session.medians([peer, *matches], rounds)
         report.race(f"{name}, both 0:{told - 1}", theirs, ours, 4)
 
 
 def time_variants(session: Session, pair: scenes.Pair, *variants: Options) -> list[float]:
-    return session.medians([Stereo(session.library, pair.views, **v) for v in variants], 9)
+    return session.medians([Stereo(session, pair.views, **v) for v in variants], 9)
 
 
 def options(session: Session, report: Report) -> None:
     pairs = usual_pairs(session)
-    report.table(f"SSD against SAD, 1080p, {GIVEN}, ms", "sad", "ssd", "ratio")
+    report.table(f"SSD against SAD, 1080p, 0:{GIVEN[1]}, ms", "sad", "ssd", "ratio")
     for method in "block", "sgm":
         costs = [dict(method=method, range=GIVEN, cost=c) for c in ("sad", "ssd")]
         sad, ssd = time_variants(session, pairs["1080p"], *costs)
         report.ratio(method, sad, ssd, Target("<=", 2))
 
     windows = 3, 9, 21, 45, 101
-    report.table(f"Time by --window, KITTI, {GIVEN}, ms", *map(str, windows))
+    report.table(f"Time by --window, KITTI, 0:{GIVEN[1]}, ms", *map(str, windows))
     for method in "block", "sgm":
         sizes = [dict(method=method, range=GIVEN, window=w) for w in windows]
         report.row(method, time_variants(session, pairs["KITTI"], *sizes))
 
     report.table("Finding range and alignment, ms", "given", "found", "ratio")
     for name, pair in pairs.items():
-        search = Stereo(session.library, pair.views)
-        search()
-        given = Stereo(session.library, pair.views, range=search.found_range(), align="off")
+        search = Stereo(session, pair.views)
+        given = Stereo(session, pair.views, range=search.match().range, align="off")
         without, found = session.medians([given, search], 15)
         report.ratio(name, without, found, Target("<=", 1.25))
 
@@ -88,7 +87,7 @@ def options(session: Session, report: Report) -> None:
 def threads(session: Session, report: Report) -> None:
     session.require_cores(2)
     pairs = usual_pairs(session)
-    report.table(f"Two threads against one, {GIVEN}, ms", "two", "one", "times")
+    report.table(f"Two threads against one, 0:{GIVEN[1]}, ms", "two", "one", "times")
     for method in "block", "sgm":
         for name, pair in pairs.items():
             counts = [dict(method=method, range=GIVEN, threads=n) for n in (2, 1)]
@@ -109,7 +108,7 @@ def scaling(session: Session, report: Report) -> None:
     pair, cores = scenes.playtable(session), session.library.cores
     counts = sorted({cores, *(1 << power for power in range(cores.bit_length()))})
     times = time_variants(session, pair, *({"threads": count} for count in counts))
-    matches = [Stereo(session.library, pair.views) for _ in range(cores)]
+    matches = [Stereo(session, pair.views) for _ in range(cores)]
     report.table("Default stereo at 2160p, by threads", "ms", "limit", "times")
     for count, ms in zip(counts, times):
         with ThreadPoolExecutor(count) as pool:

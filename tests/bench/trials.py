@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import cv2
+import library
 import numpy as np
 import scenes
 from accuracy import bad_percent
 from camera import Camera, Views, compressed
-from library import MATCHED, Image, Library, Stereo
+from library import MATCHED, Image
+from package import Stereo
 from report import Report, Target
 from scenes import Pair
 from session import RELEASE, Session, Size
@@ -21,8 +23,13 @@ Variants = Mapping[str, Mapping[str, str]]
 COARSE: Variants = {"coarse": {"detail": "coarse"}}
 
 
-def match_with(library: Library, options: Mapping[str, str], views: Views) -> tuple[Image, Image]:
-    stereo = Stereo(library, views, **options)
+def match_with(session: Session, options: Mapping[str, str], views: Views) -> tuple[Image, Image]:
+    found = Stereo(session, views, **options).match(status=True)
+    return found.disparity, found.status == MATCHED
+
+
+def match_with_release(release: library.Library, views: Views) -> tuple[Image, Image]:
+    stereo = library.Stereo(release, views)
     states = stereo.attach_states()
     return stereo(), states == MATCHED
 
@@ -34,9 +41,9 @@ def section(title: str, trial: Trial, variants: Variants) -> Callable[[Session, 
     def run(session: Session, report: Report) -> None:
         matchers: dict[str, Matcher] = {}
         if session.release:
-            matchers[RELEASE] = partial(match_with, session.release.library, {})
+            matchers[RELEASE] = partial(match_with_release, session.release.library)
         for name, options in {**variants, "bmatch": {}}.items():
-            matchers[name] = partial(match_with, session.library, options)
+            matchers[name] = partial(match_with, session, options)
         columns = {name: trial(session, Camera(), match) for name, match in matchers.items()}
         report.columns(title, columns)
 

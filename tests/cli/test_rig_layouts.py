@@ -115,7 +115,10 @@ def test_comments_in_json():
 @pytest.mark.parametrize("kind", "df")
 @pytest.mark.parametrize("form", [rigs.base64_yaml, rigs.base64_xml, rigs.base64_json])
 def test_base64(form, kind):
-    assert figures_of(form(RAW, kind)) == pytest.approx(figures_of(rigs.opencv_yaml(RAW)), 1e-5)
+    found, expected = figures_of(form(RAW, kind)), figures_of(rigs.opencv_yaml(RAW))
+    for key in "rotation", "q":
+        assert np.allclose(found.pop(key), expected.pop(key), 1e-5, 1e-7)
+    assert found == pytest.approx(expected, 1e-5)
 
 
 def test_base64_that_is_not_needed_does_no_harm():

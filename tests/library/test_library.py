@@ -22,6 +22,8 @@ EXPORTS = {
         attach bench create default_threads describe_gpu describe_option destroy expect_pairs
         get_figure get_option isa_name message motion set_option stereo verify_motion verify_stereo
         version warning_code warning_text
+        rectify release_rig rig_from_cameras rig_from_files rig_from_focal rig_geometry set_rig
+        set_stream
     """.split()
 }
 
