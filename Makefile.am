@@ -17,6 +17,7 @@ EXTRA_DIST = quickstart
 TESTS =
 
 include src/local.mk
+include src/python/local.mk
 if BUILD_PROGRAM
 include src/io/local.mk
 include src/io/sequence/local.mk

@@ -21,7 +21,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_CHECK_FUNCS([sched_getaffinity madvise mallopt])
 
 AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program],
-  [build only the library and its tests, which need no image or calibration library])],
+  [build only the library and its tests, which need no image library])],
   [], [enable_program=yes])
 AM_CONDITIONAL([BUILD_PROGRAM], [test "$enable_program" != no])
 
@@ -31,6 +31,7 @@ BMATCH_INSTRUCTION_SETS
 BMATCH_CUDA
 BMATCH_IMAGE_LIBRARIES
 BMATCH_CALIBRATION_LIBRARIES
+BMATCH_PYTHON
 BMATCH_TEST_TOOLS
 
 AC_CONFIG_FILES([Makefile src/bmatch.pc])
@@ -50,6 +51,7 @@ bmatch $PACKAGE_VERSION
   TIFF input         $have_libtiff
   YAML calibration   $have_libyaml
   XML calibration    $have_expat
+  Python package     $python_summary
   Python for tests   ${TEST_PYTHON:-none: make check needs one with pytest, numpy and Pillow}
 
 SUMMARY

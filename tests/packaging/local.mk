@@ -2,8 +2,12 @@ EXTRA_DIST += \
 	tests/packaging/build-packages tests/packaging/install-from tests/packaging/try-installed \
 	tests/packaging/debian/control tests/packaging/debian/rules \
 	tests/packaging/debian/source/format tests/packaging/debian/bmatch.install \
-	tests/packaging/debian/libbmatch0.install tests/packaging/debian/libbmatch-dev.install
+	tests/packaging/debian/libbmatch0.install tests/packaging/debian/libbmatch-dev.install \
+	tests/packaging/debian/python3-bmatch.install tests/packaging/try-pip \
+	tests/packaging/test_python_build.py
+TESTS += tests/packaging/test_python_build.py
 
 # make distcheck runs this too.
 installcheck-local:
-	CC='$(CC)' $(SHELL) '$(srcdir)/tests/packaging/try-installed' '$(DESTDIR)' '$(prefix)' '$(libdir)'
+	CC='$(CC)' TEST_PYTHON='$(TEST_PYTHON)' $(SHELL) '$(srcdir)/tests/packaging/try-installed' \
+		'$(DESTDIR)' '$(prefix)' '$(libdir)' '$(pythondir)'
