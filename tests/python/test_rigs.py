@@ -79,6 +79,13 @@ def test_units():
         load_rig(*names, unit="inch")
 
 
+def test_a_result_tells_of_a_calibration_that_has_no_size():
+    rig = load_rig(*save_texts(rigs.opencv_json(rigs.raw_rig(baseline=200))))
+    assert "calib0 has no image size" in repr(rig)
+    summary = str(bmatch.Stereo(rig=rig).match(*raw_views()).rig)
+    assert summary.endswith("baseline 0.2 m; the calibration's lengths are assumed to be in mm")
+
+
 def test_kittis_pairs():
     rows = (
         f"P{n}: 700 0 600 {-700 * x} 0 700 180 0 0 0 1 0\n" for n, x in enumerate([0, 0.5, 1, 1.4])
@@ -107,7 +114,8 @@ def test_a_rectified_rig_has_no_size():
     assert (rig.size, rig.focal, rig.doffs, rig.cx, rig.cy) == (None, 500, 2, 30, 40)
     centred = bmatch.Rig.rectified(500, 0.1)
     assert centred.baseline == 0.1 and centred.geometry((101, 51)).cx == 50
-    assert np.isnan([centred.cx, centred.cy, *centred.q[:2, 3]]).all()
+    with pytest.raises(ValueError, match=re.escape("see rig.geometry((width, height))")):
+        print(centred.q)
     with pytest.raises(ValueError, match="^focal and baseline must be positive"):
         bmatch.Rig.rectified(500, -0.1)
     with pytest.raises(TypeError, match="focal must be made of numbers"):

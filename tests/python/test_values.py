@@ -29,10 +29,9 @@ def check_stereo(files, flags=(), masks=(), rig=None, **options):
     if rig:
         outputs += ["--depth=z.npy", "--cloud=p.ply"]
         outputs += ["--rectified-left=rl.png", "--rectified-right=rr.png"]
-    sides = dict(zip(["left", "right"], masks))
-    flags = [*flags, *(f"--{side}-mask={path}" for side, path in sides.items())]
+    flags = [*flags, *map("{}={}".format, ["--mask", "--right-mask"], masks)]
     [record] = records(*files, *outputs, *flags)
-    wanted = {f"{side}_mask": load(path) for side, path in sides.items()}
+    wanted = dict(zip(["left_mask", "right_mask"], map(load, masks)))
     wanted |= dict.fromkeys(["depth", "points", "rectified"], bool(rig))
     stereo = bmatch.Stereo(rig=rig, channels="rgb", **options)
     result = stereo.match(*map(load, files), confidence=True, status=True, **wanted)

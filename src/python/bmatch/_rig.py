@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import dataclasses
 import functools
@@ -56,6 +55,12 @@ class Geometry:
     unit_assumed: bool
     note: str | None
     warning: str | None
+
+    def __str__(self) -> str:
+        facts = [f"focal {self.focal:g} px, baseline {self.baseline:g} m", self.note, self.warning]
+        if self.unit_assumed:
+            facts.insert(1, f"the calibration's lengths are assumed to be in {self.unit}")
+        return "; ".join(filter(None, facts))
 
 
 def _read_geometry(figures: lib.Geometry, file_names: tuple[str, ...]) -> Geometry:
@@ -179,7 +184,8 @@ class Rig:
     swap: accept a calibration whose first camera is the right one; the left view still comes first
 
     A rig has the attributes of its Geometry at the calibrated size: size, rotation, q, baseline,
-    note and the rest. Any number of matchers and threads may share it.
+    note and the rest. For a calibration without a size, see geometry(). Any number of matchers and
+    threads may share a rig.
     """
 
     size: tuple[int, int] | None
@@ -249,7 +255,9 @@ class Rig:
         lengths = {"focal": focal, "baseline": baseline, "doffs": doffs}
         numbers = tuple(_numbers(name, value, ())[0] for name, value in lengths.items())
         point = None if centre is None else _numbers("centre", centre, (2,))
-        return cls._around(RigHandle("focal", numbers, point))
+        rig = cls._around(RigHandle("focal", numbers, point))
+        vars(rig).update(zip(lengths, numbers), size=None)  # known, though the centre may not be
+        return rig
 
     @classmethod
     def _around(cls, handle: RigHandle) -> Rig:
@@ -267,14 +275,11 @@ class Rig:
         return getattr(self.geometry(), name)
 
     def __repr__(self) -> str:
-        facts = list(self._handle.file_names)
-        with contextlib.suppress(ValueError):  # a calibration that waits for the images' size
-            geometry = self.geometry()
-            facts.append(f"focal {geometry.focal:g} px, baseline {geometry.baseline:g} m")
-            if geometry.unit_assumed:
-                facts.append(f"lengths assumed to be in {geometry.unit}")
-            facts += filter(None, [geometry.note, geometry.warning])
-        return f"<bmatch.Rig: {'; '.join(facts)}>"
+        try:
+            summary = str(self.geometry())
+        except ValueError as error:  # above all, for a calibration without a size
+            summary = str(error)
+        return f"<bmatch.Rig: {summary}>"
 
 
 def handle_of(rig: Rig | None) -> RigHandle | None:
