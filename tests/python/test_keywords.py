@@ -103,6 +103,7 @@ def test_values_reach_the_library(keyword, value, text):
     [
         (dict(nofill=True), TypeError, "stereo has no option 'nofill'; did you mean no_fill?"),
         (dict(numDisparities=64), TypeError, "help(bmatch.Stereo) lists them"),
+        (dict(depth=True), TypeError, "depth is no option, but a keyword of Stereo.match"),
         (dict(block=8), TypeError, "block is an option of motion, not of stereo"),
         (dict(no_fill="off"), TypeError, "no_fill takes True or False, not 'off'"),
         (dict(window=5.0), TypeError, "window takes an int, not 5.0"),

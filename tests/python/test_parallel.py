@@ -79,19 +79,16 @@ def test_multiprocessing_after_a_threaded_match(method):
             pool.apply_async(match, PAIRS[0]).get(PATIENCE)
 
 
-def test_a_fork_while_another_thread_matches():
-    stereo, done = bmatch.Stereo(threads=2, backend="cpu"), threading.Event()
-    expected = stereo.match(*PAIRS[0]).disparity
+def fork_beside(work, check):
+    """Runs `check` in children that are forked while a thread repeats `work`."""
+    done = threading.Event()
 
-    def keep_matching():
+    def repeat():
         while not done.is_set():
-            stereo.match(*PAIRS[1])
-
-    def check():
-        assert same(stereo.match(*PAIRS[0]).disparity, expected)
+            work()
 
     with ThreadPoolExecutor(1) as threads:
-        busy = threads.submit(keep_matching)
+        busy = threads.submit(repeat)
         try:
             for _ in range(5):
                 child = multiprocessing.get_context("fork").Process(target=check, daemon=True)
@@ -101,6 +98,25 @@ def test_a_fork_while_another_thread_matches():
         finally:
             done.set()
         busy.result()
+
+
+def test_a_fork_while_another_thread_matches():
+    stereo = bmatch.Stereo(threads=2, backend="cpu")
+    expected = stereo.match(*PAIRS[0]).disparity
+    fork_beside(
+        lambda: stereo.match(*PAIRS[1]),
+        lambda: np.testing.assert_array_equal(stereo.match(*PAIRS[0]).disparity, expected),
+    )
+
+
+def test_a_fork_while_another_thread_computes_a_rigs_maps():
+    latest = [raw_rig()]
+
+    def compute():
+        latest[0] = raw_rig()
+        latest[0].geometry((1280, 480))
+
+    fork_beside(compute, lambda: latest[0].geometry())
 
 
 def test_a_local_dask_cluster():

@@ -6,16 +6,15 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _library as lib
 from ._contexts import RESULT, Pool, shared_pool
 from ._memory import memory_of
-from ._options import MotionOptions, describe_options, write_options
+from ._options import MotionOptions, with_options, write_options
 from ._planes import Channels, check_channels, image_plane, luma_format
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from typing_extensions import Unpack
 
 _CAMERA = lib.CAMERA_DX, lib.CAMERA_DY, lib.CAMERA_ANGLE, lib.CAMERA_SCALE, lib.CAMERA_INLIERS
@@ -131,7 +130,7 @@ class Motion:
     channels: the order of colours: "bgr" as OpenCV loads them, or "rgb". A PIL image tells its own
     """
 
-    __doc__ = (__doc__ or "") + describe_options(lib.MOTION)
+    __doc__ = with_options(__doc__, lib.MOTION)
 
     def __init__(self, *, channels: Channels = "bgr", **options: Unpack[MotionOptions]) -> None:
         self._channels = check_channels(channels)

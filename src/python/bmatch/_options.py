@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import inspect
 import itertools
 import math
 import numbers
 import re
-import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypedDict
 
 import numpy as np
@@ -109,7 +109,7 @@ _KINDS = {
 
 class Option(NamedTuple):
     name: bytes  # the library's
-    write: Any
+    write: Callable[[object], str]
     takes: str
     help: str
 
@@ -132,12 +132,18 @@ def _read_table(job: int) -> dict[str, Option]:
 
 
 TABLES = {job: _read_table(job) for job in (lib.STEREO, lib.MOTION)}
+_KEYWORDS_OF_MATCH = {
+    lib.STEREO: "depth points confidence status rectified left_mask right_mask",
+    lib.MOTION: "flow costs status backward predicted",
+}
 
 
 def _refuse_keyword(job: int, keyword: str) -> TypeError:
     own, other = ("stereo", "motion") if job == lib.STEREO else ("motion", "stereo")
     if any(keyword in table for table in TABLES.values()):
         return TypeError(f"{keyword} is an option of {other}, not of {own}")
+    if keyword in _KEYWORDS_OF_MATCH[job].split():
+        return TypeError(f"{keyword} is no option, but a keyword of {own.title()}.match")
     close = difflib.get_close_matches(keyword, [*TABLES[job], "channels"], 1)
     advice = f"did you mean {close[0]}?" if close else f"help(bmatch.{own.title()}) lists them"
     return TypeError(f"{own} has no option {keyword!r}; {advice}")
@@ -179,10 +185,8 @@ def set_options(context: lib.Context, job: int, texts: Texts) -> None:
         raise ValueError(f"{keyword} takes {takes}, not {value}")
 
 
-def describe_options(job: int) -> str:
-    """The end of a class's docstring."""
-    lines = ["", "    Options, for which None is the default:", ""]
+def with_options(docstring: str | None, job: int) -> str:
+    lines = [inspect.cleandoc(docstring or ""), "", "Options, for which None is the default:", ""]
     for keyword, option in TABLES[job].items():
-        lines.append(f"    {keyword}: {option.takes}")
-        lines += textwrap.wrap(option.help, 96, initial_indent=" " * 8, subsequent_indent=" " * 8)
+        lines += [f"{keyword}: {option.takes}", f"    {option.help}"]
     return "\n".join(lines)

@@ -7,17 +7,28 @@ import dataclasses
 import functools
 import operator
 import os
-from typing import Any, Literal
+import threading
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from . import _library as lib
 from ._messages import file_label, reword
 from ._planes import check_size
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
 _Numbers = tuple[float, ...]
 _LENSES = {"radial-tangential": lib.RADIAL_TANGENTIAL, "equidistant": lib.EQUIDISTANT}
+
+# The library locks a rig while it computes maps. A fork waits for that, lest its child hang.
+_computing_maps = threading.RLock()
+os.register_at_fork(
+    before=_computing_maps.acquire,
+    after_in_parent=_computing_maps.release,
+    after_in_child=_computing_maps.release,
+)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -118,7 +129,8 @@ class RigHandle:
         geometry = self._geometries.get((width, height))
         if geometry is None:
             context, figures = lib.Context(self.file_names), ctypes.POINTER(lib.Geometry)()
-            context.check(lib.rig_geometry(context.handle, self.handle, width, height, figures))
+            with _computing_maps:
+                context.check(lib.rig_geometry(context.handle, self.handle, width, height, figures))
             geometry = _read_geometry(figures.contents, self.file_names)
             self._geometries[width, height] = geometry
         return geometry

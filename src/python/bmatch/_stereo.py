@@ -6,17 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _library as lib
 from ._contexts import RESULT, Pool, shared_pool
 from ._memory import memory_of
-from ._options import StereoOptions, Texts, describe_options, write_options
+from ._options import StereoOptions, Texts, with_options, write_options
 from ._planes import Channels, check_channels, image_plane, mask_plane
 from ._rig import Geometry, Rig, RigHandle, handle_of
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from typing_extensions import Unpack
 
 
@@ -144,7 +143,7 @@ class Stereo:
     channels: the order of colours: "bgr" as OpenCV loads them, or "rgb". A PIL image tells its own
     """
 
-    __doc__ = (__doc__ or "") + describe_options(lib.STEREO)
+    __doc__ = with_options(__doc__, lib.STEREO)
 
     def __init__(
         self,
