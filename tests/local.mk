@@ -21,6 +21,7 @@ include tests/unit/io.mk
 include tests/checkasm/local.mk
 include tests/compat/local.mk
 include tests/library/local.mk
+include tests/python/local.mk
 include tests/source/local.mk
 include tests/harness/local.mk
 if BUILD_PROGRAM

@@ -1,6 +1,17 @@
 # The Python package. It loads the libbmatch.so that lies beside its modules.
 python_package = \
-	src/python/bmatch/__init__.py
+	src/python/bmatch/__init__.py \
+	src/python/bmatch/_contexts.py \
+	src/python/bmatch/_library.py \
+	src/python/bmatch/_memory.py \
+	src/python/bmatch/_messages.py \
+	src/python/bmatch/_motion.py \
+	src/python/bmatch/_options.py \
+	src/python/bmatch/_planes.py \
+	src/python/bmatch/_rig.py \
+	src/python/bmatch/_stereo.py \
+	src/python/bmatch/py.typed
+dist_man_MANS += man/bmatch-python.7
 EXTRA_DIST += $(python_package) pyproject.toml src/python/site_folder.py \
 	src/python/build_backend/__init__.py src/python/build_backend/autotools.py \
 	src/python/build_backend/metadata.py
