@@ -108,6 +108,14 @@ def test_pil_images_tell_their_own_order(kind):
     assert same(bmatch.disparity(*map(Image.fromarray, IMAGES[kind])), expected)
 
 
+def test_a_pil_image_of_int32_is_taken_where_it_holds_16_bits():
+    views = [Image.fromarray(image.astype(np.int32)) for image in IMAGES["deep"]]
+    assert same(bmatch.disparity(*views), bmatch.disparity(*IMAGES["deep"]))
+    views[1].putpixel((0, 0), -1)
+    with pytest.raises(TypeError, match="right is int32"):
+        bmatch.disparity(*views)
+
+
 class Wrapper:
     """Gives its pixels as a tensor on the CPU does, or refuses as one with a gradient does."""
 

@@ -3,13 +3,19 @@
 from pathlib import Path
 
 import bmatch
+import helpers
 import numpy as np
 import pytest
 import rigs
-from helpers import load, noise, read_csv, real_data, records, run, save
+from helpers import noise, read_csv, real_data, records, run, save
 from samples import DATA, load_rig, motion_pair, raw_views, same, save_texts, stereo_pair, tinted
 
 pytestmark = pytest.mark.filterwarnings("ignore::bmatch.InputWarning")
+
+
+def load(path):
+    pixels = helpers.load(path)
+    return pixels.astype(np.uint16) if pixels.dtype == np.int32 else pixels  # from an older Pillow
 
 
 def read_cloud(path):

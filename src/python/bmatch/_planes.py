@@ -49,6 +49,14 @@ def check_size(name: str, width: int, height: int) -> None:
         )
 
 
+def _from_pil(image: Any, name: str) -> Any:
+    if image.mode.split(";")[0] not in _PIL_MODES:
+        raise TypeError(f'{name} is a PIL image of mode {image.mode}; use {name}.convert("RGB")')
+    array = np.asarray(image)
+    # Older versions of Pillow open a 16-bit PNG as int32.
+    return array.astype(np.uint16) if image.mode == "I" and not (array >> 16).any() else array
+
+
 def _as_array(image: Any, name: str, memory: Memory) -> Any:
     if image is None:
         raise TypeError(f"{name} is None, which cv2.imread gives for a file that it cannot read")
@@ -59,8 +67,8 @@ def _as_array(image: Any, name: str, memory: Memory) -> Any:
         return image
     if isinstance(image, (str, os.PathLike)):
         raise TypeError(f"{name} is a file's name; read the image first, as with cv2.imread")
-    if is_instance(image, "PIL.Image", "Image") and image.mode.split(";")[0] not in _PIL_MODES:
-        raise TypeError(f'{name} is a PIL image of mode {image.mode}; use {name}.convert("RGB")')
+    if is_instance(image, "PIL.Image", "Image"):
+        return _from_pil(image, name)
     try:
         array = np.asarray(image)
     except (TypeError, ValueError, RuntimeError) as error:
