@@ -18,8 +18,8 @@ IMAGES = {
     "one channel": [LEFT[..., None], RIGHT[..., None]],
     "colour": COLOUR,
     "alpha": [np.dstack([image, LEFT]) for image in COLOUR],
-    "deep": [LEFT * np.uint16(251), RIGHT * np.uint16(251)],
-    "deep colour": [image * np.uint16(251) for image in COLOUR],
+    "deep": [LEFT.astype(np.uint16) * 251, RIGHT.astype(np.uint16) * 251],
+    "deep colour": [image.astype(np.uint16) * 251 for image in COLOUR],
 }
 
 
@@ -111,7 +111,7 @@ def test_pil_images_tell_their_own_order(kind):
 def test_a_pil_image_of_int32_is_taken_where_it_holds_16_bits():
     views = [Image.fromarray(image.astype(np.int32)) for image in IMAGES["deep"]]
     assert same(bmatch.disparity(*views), bmatch.disparity(*IMAGES["deep"]))
-    views[1].putpixel((0, 0), -1)
+    views[1] = Image.fromarray(RIGHT.astype(np.int32) - 256)
     with pytest.raises(TypeError, match="right is int32"):
         bmatch.disparity(*views)
 
