@@ -3,8 +3,10 @@ AM_TESTS_ENVIRONMENT = \
 	BMATCH='$(abs_builddir)/bmatch$(EXEEXT)' \
 	BMATCH_BUILD_DIR='$(abs_builddir)' \
 	BMATCH_SOURCE_DIR='$(abs_srcdir)' \
+	PYTHONPATH='$(abs_builddir)/python'$${PYTHONPATH:+:$$PYTHONPATH} \
+	PYTHON_TESTS_LACK='$(PYTHON_TESTS_LACK)' \
 	TEST_PYTHON='$(TEST_PYTHON)'; \
-	export BMATCH BMATCH_BUILD_DIR BMATCH_SOURCE_DIR TEST_PYTHON;
+	export BMATCH BMATCH_BUILD_DIR BMATCH_SOURCE_DIR PYTHONPATH PYTHON_TESTS_LACK TEST_PYTHON;
 
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-pytest
@@ -19,6 +21,7 @@ include tests/unit/io.mk
 include tests/checkasm/local.mk
 include tests/compat/local.mk
 include tests/library/local.mk
+include tests/python/local.mk
 include tests/source/local.mk
 include tests/harness/local.mk
 if BUILD_PROGRAM
