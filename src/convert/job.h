@@ -7,9 +7,9 @@
 
 #include "base/plane.h"
 
-/* Each has a file of its name in cpu/ and cuda/. */
+/* Each has a file of its name in cpu/ and, but for the first, in cuda/. */
 enum bm_convert_stage {
-    BM_CONVERT_COPY,       /* on a GPU a transfer, which needs no file */
+    BM_CONVERT_COPY,       /* a view that is rectified already; on a GPU, a transfer */
     BM_CONVERT_LUMA,       /* colours -> their luma */
     BM_CONVERT_REMAP,      /* a raw image -> the rectified one, in the same format */
     BM_CONVERT_REMAP_MASK, /* the same for a mask */

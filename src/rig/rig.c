@@ -1,17 +1,16 @@
 #include "rig/rig.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "base/context.h"
 
 struct bmatch_rig {
     camera_calibration calibration;
     atomic_int holders; /* its maker, and the contexts that have it set */
-    /* Only adding to the list takes the lock, so the child of a fork seldom finds it held. */
-    pthread_mutex_t lock;
+    atomic_long adder;  /* the process in which a thread is adding to `sizes`, or 0 */
     bm_sized_rig *_Atomic sizes;
 };
 
@@ -32,12 +31,11 @@ bmatch_status bm_new_rig(bmatch_context *context, const camera_calibration *cali
                          bmatch_rig **rig)
 {
     bmatch_rig *made = malloc(sizeof *made);
-    if (!made || pthread_mutex_init(&made->lock, NULL) != 0) {
-        free(made);
+    if (!made)
         return bm_fail(context, BMATCH_ERROR_MEMORY, "%s: out of memory", calibration->source);
-    }
     made->calibration = *calibration;
     atomic_init(&made->holders, 1);
+    atomic_init(&made->adder, 0);
     atomic_init(&made->sizes, NULL);
     *rig = made;
     return BMATCH_OK;
@@ -58,7 +56,6 @@ void bmatch_release_rig(bmatch_rig *rig)
         next = sized->next;
         free_sized(sized);
     }
-    pthread_mutex_destroy(&rig->lock);
     free(rig);
 }
 
@@ -129,15 +126,24 @@ static const bm_sized_rig *find_size(bmatch_rig *rig, camera_size size)
     return sized;
 }
 
+/* Not a mutex, which would stay locked in a child that is forked while a thread holds it. */
+static void wait_for_turn(bmatch_rig *rig)
+{
+    const struct timespec pause = {.tv_nsec = 100000};
+    const long process = getpid();
+    while (atomic_exchange(&rig->adder, process) == process)
+        nanosleep(&pause, NULL);
+}
+
 bmatch_status bm_size_rig(bmatch_context *context, bmatch_rig *rig, camera_size size,
                           const bm_sized_rig **sized)
 {
     bmatch_status status = BMATCH_OK;
     if (!find_size(rig, size)) {
-        pthread_mutex_lock(&rig->lock);
+        wait_for_turn(rig);
         if (!find_size(rig, size))
             status = add_size(context, rig, size);
-        pthread_mutex_unlock(&rig->lock);
+        rig->adder = 0;
     }
     *sized = find_size(rig, size);
     return status;

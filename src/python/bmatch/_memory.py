@@ -75,7 +75,6 @@ class CuPy:
     """CuPy allocates, copies and names streams on the current device, so each makes it current."""
 
     kind = lib.DEVICE
-    _PER_THREAD_STREAM = 2
 
     def __init__(self, array: Any) -> None:
         self._cupy, self._device = sys.modules["cupy"], array.device
@@ -96,11 +95,7 @@ class CuPy:
 
     def stream(self) -> int:
         with self._device:
-            stream = self._cupy.cuda.get_current_stream()
-            if stream.ptr != self._PER_THREAD_STREAM:
-                return int(stream.ptr)
-            stream.synchronize()  # to the library's threads, that handle means another stream
-            return 0
+            return int(self._cupy.cuda.get_current_stream().ptr)
 
 
 class Torch:

@@ -7,7 +7,6 @@ import dataclasses
 import functools
 import operator
 import os
-import threading
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -21,14 +20,6 @@ if TYPE_CHECKING:
 
 _Numbers = tuple[float, ...]
 _LENSES = {"radial-tangential": lib.RADIAL_TANGENTIAL, "equidistant": lib.EQUIDISTANT}
-
-# The library locks a rig while it computes maps. A fork waits for that, lest its child hang.
-_computing_maps = threading.RLock()
-os.register_at_fork(
-    before=_computing_maps.acquire,
-    after_in_parent=_computing_maps.release,
-    after_in_child=_computing_maps.release,
-)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -129,8 +120,7 @@ class RigHandle:
         geometry = self._geometries.get((width, height))
         if geometry is None:
             context, figures = lib.Context(self.file_names), ctypes.POINTER(lib.Geometry)()
-            with _computing_maps:
-                context.check(lib.rig_geometry(context.handle, self.handle, width, height, figures))
+            context.check(lib.rig_geometry(context.handle, self.handle, width, height, figures))
             geometry = _read_geometry(figures.contents, self.file_names)
             self._geometries[width, height] = geometry
         return geometry
@@ -268,7 +258,8 @@ class Rig:
         numbers = tuple(_numbers(name, value, ())[0] for name, value in lengths.items())
         point = None if centre is None else _numbers("centre", centre, (2,))
         rig = cls._around(RigHandle("focal", numbers, point))
-        vars(rig).update(zip(lengths, numbers), size=None)  # known, though the centre may not be
+        # These are known without a size, though the centre may not be.
+        vars(rig).update(zip(lengths, numbers), size=None, rotation=np.eye(3))
         return rig
 
     @classmethod
