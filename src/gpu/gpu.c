@@ -98,7 +98,6 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
     bm_gpu *gpu = context->gpu;
     gpu->status = BMATCH_OK;
     gpu->pinned_used = 0;
-    gpu->waited = false;
     if (BM_CALL(gpu, cuCtxPushCurrent, gpu->primary)) {
         run_job(gpu, function, job);
         cu_context popped;

@@ -50,9 +50,12 @@ bmatch_plane bm_gpu_take_mirror(bm_layout *layout, const bmatch_plane *plane);
 void bm_gpu_upload(bm_gpu *gpu, const bmatch_plane *device, const bmatch_plane *from);
 void bm_gpu_download(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *device);
 
-/* Downloads planes now, beside the kernels that are queued, which must not write them. Those that
- * are in host memory already are left alone. The job's first call also waits for the stream, where
- * the caller may have queued the making of those planes. */
+/* Downloads planes, and waits. Those that are in host memory already are left alone. */
+bmatch_status bm_gpu_fetch(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
+                           int count);
+
+/* The same beside the kernels that are queued, which must not write them. It does not wait for the
+ * caller's work either, so the job must have fetched from the device in order before. */
 bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
                                  int count);
 

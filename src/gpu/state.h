@@ -34,7 +34,6 @@ struct bm_gpu {
     uint64_t maps_serial;                /* of those in BM_SCRATCH_MAPS, or 0 */
     bm_buffer pinned;
     size_t pinned_used;
-    bool waited;                          /* in this job */
     bm_host_copy pending[BM_MAX_PENDING]; /* downloads that the next wait completes */
     int pending_count;
 

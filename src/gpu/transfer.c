@@ -83,7 +83,6 @@ bmatch_status bm_gpu_wait(bm_gpu *gpu)
     bm_gpu_check(gpu, gpu->driver->cuStreamSynchronize(gpu->stream), "cuStreamSynchronize");
     for (int i = 0; i < gpu->pending_count && gpu->status == BMATCH_OK; i++)
         copy_on_host(gpu, gpu->pending[i]);
-    gpu->waited = true;
     gpu->pending_count = 0;
     gpu->pinned_used = 0;
     return gpu->status;
@@ -160,19 +159,24 @@ void bm_gpu_download(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *de
         gpu->pending[gpu->pending_count++] = (bm_host_copy){*to, target};
 }
 
+bmatch_status bm_gpu_fetch(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from, int count)
+{
+    for (int i = 0; i < count; i++)
+        bm_gpu_download(gpu, &to[i], &from[i]);
+    return bm_gpu_wait(gpu);
+}
+
 bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
                                  int count)
 {
     /* Copies that are under way hold the pinned buffer. */
-    if (gpu->pinned_used > 0 || !gpu->waited)
+    if (gpu->pinned_used > 0)
         bm_gpu_wait(gpu);
     if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, CU_NON_BLOCKING))
         return gpu->status;
     cu_stream main_stream = gpu->stream;
     gpu->stream = gpu->side_stream;
-    for (int i = 0; i < count; i++)
-        bm_gpu_download(gpu, &to[i], &from[i]);
-    bm_gpu_wait(gpu);
+    bm_gpu_fetch(gpu, to, from, count);
     gpu->stream = main_stream;
     return gpu->status;
 }

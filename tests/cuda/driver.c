@@ -11,6 +11,10 @@
 
 enum { DEVICES = 2, MULTIPROCESSORS = 4, RESIDENT_THREADS = 2048, MAX_BLOCKS_YZ = 65535 };
 
+struct cu_stream {
+    bool blocking;
+};
+
 stand_in_tally stand_in_counts;
 stand_in_copy stand_in_queued;
 
@@ -61,7 +65,7 @@ static int leave(int result)
     }
 #define ANYWHERE(call, work) ENTRY(call, false, work)
 #define IN_CONTEXT(call, work) ENTRY(call, true, work)
-#define ON_STREAM(call, work) IN_CONTEXT(call, (catch_up(stream), work))
+#define ON_STREAM(call, work) IN_CONTEXT(call, (catch_up(stream, true), work))
 #define DO(statement) ((void)(statement), CU_SUCCESS)
 
 /* Holds each definition below to the library's declaration. */
@@ -132,13 +136,23 @@ static int copy_rows(const cu_copy *copy)
     return CU_SUCCESS;
 }
 
-/* What the caller has queued on a stream comes before the library's work there. */
-static void catch_up(cu_stream stream)
+/* Work follows what its stream holds, and on a blocking stream what the default stream holds.
+ * Merely waiting for a blocking stream does not wait for the default one. */
+static void catch_up(cu_stream stream, bool for_work)
 {
-    if (stream && stream == stand_in_queued.stream) {
-        stand_in_queued.stream = NULL;
-        copy_rows(stand_in_queued.copy);
+    const stand_in_copy queued = stand_in_queued;
+    if (queued.copy && (queued.stream ? stream == queued.stream : for_work && stream->blocking)) {
+        stand_in_queued.copy = NULL;
+        copy_rows(queued.copy);
     }
+}
+
+static cu_stream new_stream(unsigned flags)
+{
+    cu_stream stream = malloc(sizeof *stream);
+    if (stream)
+        stream->blocking = !(flags & CU_NON_BLOCKING);
+    return stream;
 }
 
 static int fill(void *address, int value, size_t bytes)
@@ -208,9 +222,9 @@ int cuCtxPopCurrent_v2(cu_context *context) { int failure = enter("cuCtxPopCurre
     push(-1); return leave(failure); }
 
 int cuStreamCreate(cu_stream *stream, unsigned flags)
-    IN_CONTEXT(cuStreamCreate, adopt(malloc(1), stream))
+    IN_CONTEXT(cuStreamCreate, adopt(new_stream(flags), stream))
 int cuStreamDestroy_v2(cu_stream stream) IN_CONTEXT(cuStreamDestroy, drop(stream))
-int cuStreamSynchronize(cu_stream stream) ON_STREAM(cuStreamSynchronize, CU_SUCCESS)
+int cuStreamSynchronize(cu_stream stream) IN_CONTEXT(cuStreamSynchronize, DO(catch_up(stream, false)))
 int cuEventCreate(cu_event *event, unsigned flags)
     IN_CONTEXT(cuEventCreate, adopt(malloc(sizeof **event), event))
 int cuEventDestroy_v2(cu_event event) IN_CONTEXT(cuEventDestroy, drop(event))

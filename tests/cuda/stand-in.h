@@ -27,8 +27,9 @@ typedef struct stand_in_tally {
 
 extern stand_in_tally stand_in_counts;
 
-/* A copy that a caller has queued on a stream of its own. It is made only when that stream is next
- * used, and `stream` then becomes NULL. Tests find it as the symbol "stand_in_queued". */
+/* A copy that a caller has queued, on a stream of its own or with NULL on the default stream. It is
+ * made only once something must follow it, and `copy` then becomes NULL. Tests find it as the
+ * symbol "stand_in_queued". */
 typedef struct stand_in_copy {
     const void *stream;
     const struct cu_copy *copy;

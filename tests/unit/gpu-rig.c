@@ -42,8 +42,9 @@ static bmatch_status match_for_stream(bmatch_context *context, const rig_trial *
     return bmatch_stereo(context, &planes[LEFT], &planes[RIGHT], &planes[DISPARITY]);
 }
 
-/* The left view is still to be written, by work that waits on the caller's stream. */
-static void test_stream(bmatch_context *cpu, bmatch_context *gpu, rig_trial trial)
+/* The left view is still to be written, by work that waits on a stream: the caller's own, or with
+ * NULL the default one. */
+static void test_stream(bmatch_context *cpu, bmatch_context *gpu, rig_trial trial, void *stream)
 {
     stand_in_copy *queued = dlsym(load_stand_in(), "stand_in_queued");
     bmatch_plane expected[RIG_PLANES], found[RIG_PLANES];
@@ -58,12 +59,11 @@ static void test_stream(bmatch_context *cpu, bmatch_context *gpu, rig_trial tria
         {.memory = CU_MEMORY_DEVICE, .device = to->data, .pitch = (size_t)to->stride},
         (size_t)from->stride,
         (size_t)from->height};
-    int stream;
-    *queued = (stand_in_copy){&stream, &copy};
-    bmatch_set_stream(gpu, &stream);
+    *queued = (stand_in_copy){stream, &copy};
+    bmatch_set_stream(gpu, stream);
     CHECK(match_for_stream(gpu, &trial, copies.device) == BMATCH_OK, "%s", bmatch_message(gpu));
     bmatch_set_stream(gpu, NULL);
-    CHECK(!queued->stream, "the caller's stream was not used");
+    CHECK(!queued->copy, "the caller's work was not waited for");
     return_to_host(&copies);
     CHECK(same_pixels(&found[DISPARITY], &expected[DISPARITY]) &&
               bmatch_get_figure(gpu, BMATCH_MATCHED_SHARE) > 0,
@@ -116,8 +116,8 @@ int main(void)
         rig_trial trial = {.width = 64, .height = 24, .formats = {BMATCH_U8, BMATCH_U8}};
         rig_trial plain = trial;
         make_raw_rig(cpu, trial.width, trial.height, 0.05, &trial.rig);
-        test_stream(cpu, gpu, trial);
-        test_stream(cpu, gpu, plain);
+        for (int i = 0, own_stream; i < 4; i++)
+            test_stream(cpu, gpu, i % 2 ? plain : trial, i < 2 ? &own_stream : NULL);
         test_maps_stay(cpu, &trial);
         bmatch_release_rig(trial.rig);
     }

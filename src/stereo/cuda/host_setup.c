@@ -41,7 +41,7 @@ static void lay_out(void *argument, bm_layout *layout)
 
 /* `host` becomes the job's sources with the inputs in their place, all in host memory. */
 static bmatch_status bring_to_host(bmatch_context *context, bm_gpu *gpu, const bm_stereo_job *job,
-                                   fetch *inputs, bm_luma_source host[2])
+                                   fetch *inputs, bool aside, bm_luma_source host[2])
 {
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_INPUTS], lay_out, inputs));
     for (int i = 0; i < 2; i++) {
@@ -49,8 +49,9 @@ static bmatch_status bring_to_host(bmatch_context *context, bm_gpu *gpu, const b
         host[i].image = inputs->on_host[i];
         host[i].mask = inputs->on_host[2 + i];
     }
-    return any_on_device(inputs) ? bm_gpu_fetch_aside(gpu, inputs->on_host, inputs->given, INPUTS)
-                                 : BMATCH_OK;
+    if (!any_on_device(inputs))
+        return BMATCH_OK;
+    return (aside ? bm_gpu_fetch_aside : bm_gpu_fetch)(gpu, inputs->on_host, inputs->given, INPUTS);
 }
 
 bmatch_status bm_measure_exposure_for_gpu(bmatch_context *context, bm_gpu *gpu, bm_stereo_job *job)
@@ -61,7 +62,7 @@ bmatch_status bm_measure_exposure_for_gpu(bmatch_context *context, bm_gpu *gpu, 
     for (int i = 0; i < INPUTS && !all_rows; i++)
         inputs.given[i] = bm_exposure_rows(&inputs.given[i]);
     bm_luma_source host[2];
-    BM_TRY(bring_to_host(context, gpu, job, &inputs, host));
+    BM_TRY(bring_to_host(context, gpu, job, &inputs, false, host));
     bm_measure_exposure(job, host);
     return BMATCH_OK;
 }
@@ -75,6 +76,6 @@ bmatch_status bm_survey_for_gpu(bmatch_context *context, bm_gpu *gpu, bm_stereo_
         return BMATCH_OK;
     }
     bm_luma_source host[2];
-    BM_TRY(bring_to_host(context, gpu, job, &inputs, host));
+    BM_TRY(bring_to_host(context, gpu, job, &inputs, true, host));
     return bm_survey_stereo(context, job, host);
 }
