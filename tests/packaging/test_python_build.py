@@ -1,4 +1,4 @@
-"""pip's back end on a project in miniature, and the folder that `make install` chooses."""
+"""pip's back end on a project in miniature, and make's part in installing and testing."""
 
 import base64
 import email
@@ -154,3 +154,25 @@ def test_make_installs_where_python_searches_or_knows_that_it_does_not(tmp_path)
     assert status == 0 and subprocess.call([python, "-c", "import installed"]) == 0
     status, folder = site_folder(tmp_path)
     assert status == 3 and folder.is_relative_to(tmp_path / "lib")
+
+
+@pytest.mark.parametrize(
+    ("suite", "lack", "compiler", "reason"),
+    [
+        ("python", "", "gcc", None),
+        ("python", "shared library", "gcc -fsanitize=thread", "shared library"),
+        ("python", "", "gcc -fsanitize=address", "unsanitized library"),
+        ("cli", "program", "gcc -fsanitize=address", None),
+    ],
+)
+def test_only_the_packages_tests_skip_where_it_cannot_load(tmp_path, suite, lack, compiler, reason):
+    test = tmp_path / "tests" / suite / "test_some.py"
+    test.parent.mkdir(parents=True)
+    test.write_text("def test(): pass")
+    variables = os.environ | {"PYTHON_TESTS_LACK": lack, "TEST_CC": compiler}
+    command = ["sh", SOURCE / "tests" / "run-pytest", test]
+    done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True)
+    if reason:
+        assert (done.returncode, done.stdout) == (77, f"skipped: needs the optional {reason}\n")
+    else:
+        assert done.returncode == 0 and "1 passed" in done.stdout
