@@ -69,7 +69,7 @@ def gpu(request):
     except (ImportError, RuntimeError):
         framework = None
     if not framework or not framework.count:
-        pytest.skip(f"needs a GPU, and {request.param.__name__}")
+        pytest.skip(f"needs a GPU: with {request.param.__name__}")
     return framework
 
 

@@ -60,7 +60,7 @@ def test_the_dask_example():
 
 
 def test_the_gpu_example():
-    if not pytest.importorskip("torch", reason="needs a GPU, and PyTorch").cuda.is_available():
+    if not pytest.importorskip("torch", reason="needs a GPU: with PyTorch").cuda.is_available():
         pytest.skip("needs a GPU")
     run_script(PLAIN + example_with("torch") + "assert depth.is_cuda")
 
