@@ -43,10 +43,14 @@ class Context(lib.Context):
         forms: dict[int, tuple[int, int, int]],
     ) -> dict[int, Any]:
         """Gives a new array for each output in `forms`: its format, width and height."""
-        planes = {extra: self._new_plane(memory, extra, form) for extra, form in forms.items()}
-        arrays = {extra: plane.array for extra, plane in planes.items()}
+        planes, arrays = dict(masks), {}
+        for extra, form in forms.items():
+            output = self._outputs.get(extra)
+            if output is None or output.form != form:
+                output = self._outputs[extra] = Output(*form)
+            planes[extra], arrays[extra] = output.take(memory)
         result = planes.pop(RESULT)
-        self._attach({**planes, **masks})
+        self._attach(planes)
         if isinstance(memory, Host):
             self._move_to(self._own_device)
             self.check(self._match(self.handle, *images, result))
@@ -68,12 +72,6 @@ class Context(lib.Context):
             codes.append(code.decode())
             warnings.warn(texts[-1], InputWarning, stacklevel=4)  # _match, match, the user's line
         return texts, codes
-
-    def _new_plane(self, memory: Memory, extra: int, form: tuple[int, int, int]) -> lib.Plane:
-        output = self._outputs.get(extra)
-        if output is None or output.form != form:
-            output = self._outputs[extra] = Output(*form)
-        return output.new_plane(memory)
 
     def _attach(self, planes: dict[int, lib.Plane]) -> None:
         """Also detaches those of earlier calls, whose arrays are their callers' or gone."""

@@ -6,50 +6,14 @@ Neither framework is imported here: whoever holds one of its arrays has done tha
 from __future__ import annotations
 
 import sys
-from collections import deque
-from typing import Any, NamedTuple, Union
+from typing import Any, Union
 
 import numpy as np
 
 from . import _library as lib
 
 Shape = tuple[int, ...]
-
-
-class Layout(NamedTuple):
-    dtype: str  # "uint8", "bool", ...
-    address: int
-    strides: Shape  # in bytes
-    native: bool = True  # in the machine's byte order
-
-
-class Spares:
-    """The memory of one output's earlier arrays, once nothing refers to them any more.
-
-    malloc gives large blocks back to the system, and faulting their pages in again would cost
-    milliseconds for each frame. `r = matcher.match(...)` in a loop alternates between two blocks.
-    """
-
-    def __init__(self, shape: Shape, dtype: str) -> None:
-        self.shape, self.dtype = shape, dtype
-        self.blocks: deque[tuple[Any, dict[str, Any]]] = deque(maxlen=2)
-
-
-class _Loan:
-    """The base of an output array, and so alive for as long as any view of that."""
-
-    def __init__(self, spares: Spares) -> None:
-        if spares.blocks:
-            self._block = spares.blocks.pop()
-        else:
-            owner = np.empty(spares.shape, spares.dtype)
-            self._block = owner, owner.__array_interface__
-        self.__array_interface__ = self._block[1]
-        self._blocks = spares.blocks
-
-    def __del__(self) -> None:
-        if hasattr(self, "_blocks"):  # not after a MemoryError
-            self._blocks.append(self._block)
+Layout = tuple[Any, Shape, Shape]  # the framework's dtype, the shape, and the strides in bytes
 
 
 class Host:
@@ -58,17 +22,16 @@ class Host:
     name = "on the host"
 
     def layout(self, array: Any) -> Layout:
-        dtype = array.dtype
-        address = array.__array_interface__["data"][0]
-        return Layout(dtype.type.__name__.rstrip("_"), address, array.strides, dtype.isnative)
+        return array.dtype, array.shape, array.strides
+
+    def address(self, array: Any) -> int:
+        return array.__array_interface__["data"][0]  # type: ignore[no-any-return]
 
     def copy(self, array: Any) -> Any:
         return array.astype(array.dtype.newbyteorder("="), order="C")
 
-    def empty(self, spares: Spares) -> tuple[Any, int]:
-        """An array, and its address."""
-        loan = _Loan(spares)
-        return np.asarray(loan), loan.__array_interface__["data"][0]
+    def empty(self, shape: Shape, dtype: str) -> Any:
+        return np.empty(shape, dtype)
 
 
 class CuPy:
@@ -82,16 +45,18 @@ class CuPy:
         self.name = f"a CuPy array on GPU {self.device}"
 
     def layout(self, array: Any) -> Layout:
-        return Layout(array.dtype.name, array.data.ptr, array.strides)
+        return array.dtype, array.shape, array.strides
+
+    def address(self, array: Any) -> int:
+        return int(array.data.ptr)
 
     def copy(self, array: Any) -> Any:
         with self._device:
             return array.copy(order="C")
 
-    def empty(self, spares: Spares) -> tuple[Any, int]:
+    def empty(self, shape: Shape, dtype: str) -> Any:
         with self._device:
-            array = self._cupy.empty(spares.shape, spares.dtype)
-        return array, array.data.ptr
+            return self._cupy.empty(shape, dtype)
 
     def stream(self) -> int:
         with self._device:
@@ -108,16 +73,18 @@ class Torch:
 
     def layout(self, array: Any) -> Layout:
         strides = tuple(step * array.element_size() for step in array.stride())
-        return Layout(str(array.dtype).removeprefix("torch."), array.data_ptr(), strides)
+        return array.dtype, tuple(array.shape), strides
+
+    def address(self, array: Any) -> int:
+        return int(array.data_ptr())
 
     def copy(self, array: Any) -> Any:
         return array.contiguous()
 
-    def empty(self, spares: Spares) -> tuple[Any, int]:
+    def empty(self, shape: Shape, dtype: str) -> Any:
         # PyTorch has few operations on uint32, and a block's cost is under 2^31.
-        dtype = getattr(self._torch, "int32" if spares.dtype == "uint32" else spares.dtype)
-        tensor = self._torch.empty(spares.shape, dtype=dtype, device=self._device)
-        return tensor, tensor.data_ptr()
+        kind = getattr(self._torch, "int32" if dtype == "uint32" else dtype)
+        return self._torch.empty(shape, dtype=kind, device=self._device)
 
     def stream(self) -> int:
         return int(self._torch.cuda.current_stream(self._device).cuda_stream)
@@ -125,6 +92,11 @@ class Torch:
 
 Memory = Union[Host, CuPy, Torch]
 HOST = Host()
+
+
+def name_of(dtype: Any) -> str:
+    """As numpy has it: "uint8", "bool", ..."""
+    return dtype.name if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from typing import Any, Literal
+import sys
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from . import _library as lib
-from ._memory import HOST, Layout, Memory, Shape, Spares, is_instance, memory_of
+from ._memory import HOST, Layout, Memory, Shape, is_instance, memory_of, name_of
 
 Channels = Literal["bgr", "rgb"]
 
@@ -58,12 +60,14 @@ def _from_pil(image: Any, name: str) -> Any:
 
 
 def _as_array(image: Any, name: str, memory: Memory) -> Any:
+    if type(image) is np.ndarray and memory is HOST:
+        return image
     if image is None:
         raise TypeError(f"{name} is None, which cv2.imread gives for a file that it cannot read")
     own = memory_of(image)
     if own.name != memory.name:
         raise ValueError(f"{name} is {own.name}, but the first image is {memory.name}; move one")
-    if memory is not HOST or type(image) is np.ndarray:
+    if memory is not HOST:
         return image
     if isinstance(image, (str, os.PathLike)):
         raise TypeError(f"{name} is a file's name; read the image first, as with cv2.imread")
@@ -98,21 +102,52 @@ def _refuse_shape(name: str, shape: Shape) -> ValueError:
     return ValueError(f"{name} has the shape {shape}, not (H, W) or (H, W, 1, 3 or 4){advice}")
 
 
-def _describe(array: Any, layout: Layout, order: str, memory: Memory, reverse: bool) -> lib.Plane:
-    height, width, count = (*array.shape, 1)[:3]
-    size = _SAMPLE_BYTES[layout.dtype]
-    row, pixel, sample = (*layout.strides, size)[:3]
+class _Placement(NamedTuple):
+    """How the library reads an array of some layout."""
+
+    format: int
+    width: int
+    height: int
+    size: int  # of a sample
+    row: int | None  # the stride, or None where the array must be copied
+    offset: int  # from the array's address to its first sample in memory
+
+
+def _place(layout: Layout, order: str, reverse: bool) -> _Placement:
+    dtype, shape, strides = layout
+    height, width, count = (*shape, 1)[:3]
+    size = _SAMPLE_BYTES[name_of(dtype)]
+    row, pixel, sample = (*strides, size)[:3]
     packed_row = width * count * size
     row = row if height > 1 else packed_row  # the stride of an axis of length 1 means nothing
-    address = layout.address
-    in_rows = (width == 1 or pixel == count * size) and row >= packed_row
-    usable = in_rows and layout.native and address % size == 0 and row % size == 0
+    in_rows = (width == 1 or pixel == count * size) and row >= packed_row and row % size == 0
+    usable = in_rows and getattr(dtype, "isnative", True)
     if usable and reverse and count == 3 and sample == -size:
-        address, order = address - 2 * size, order[::-1]  # image[..., ::-1] has the other format
-    elif not usable or (count > 1 and sample != size):
-        array = memory.copy(array)
-        address, row = memory.layout(array).address, packed_row
+        # image[..., ::-1] has the other format.
+        return _Placement(_FORMAT_OF[size, 3, order[::-1]], width, height, size, row, -2 * size)
     format = _FORMAT_OF[size, count, order if count > 1 else ""]
+    usable = usable and (count == 1 or sample == size)
+    return _Placement(format, width, height, size, row if usable else None, 0)
+
+
+@functools.lru_cache(maxsize=16)
+def _place_image(layout: Layout, name: str, order: str, reverse: bool) -> _Placement:
+    """Frame follows frame in one layout, which is therefore checked only once."""
+    dtype, shape, _ = layout
+    if name_of(dtype) not in ("uint8", "uint16"):
+        raise _refuse_dtype(name, name_of(dtype))
+    if len(shape) < 2 or shape[2:] not in ((), (1,), (3,), (4,)):
+        raise _refuse_shape(name, shape)
+    check_size(name, shape[1], shape[0])
+    return _place(layout, order, reverse)
+
+
+def _describe(array: Any, placement: _Placement, memory: Memory) -> lib.Plane:
+    format, width, height, size, row, offset = placement
+    address = memory.address(array) + offset
+    if row is None or address % size:
+        array = memory.copy(array[..., ::-1] if offset else array)
+        address, row = memory.address(array), width * _FORMATS[format][2] * size
     plane = lib.Plane(address, row, width, height, format, memory.kind)
     plane.array = array
     return plane
@@ -123,25 +158,20 @@ def image_plane(
 ) -> lib.Plane:
     """Without `reverse`, the plane's colours are in the order in which the array shows them."""
     array = _as_array(image, name, memory)
-    layout, shape = memory.layout(array), tuple(array.shape)
-    if layout.dtype not in ("uint8", "uint16"):
-        raise _refuse_dtype(name, layout.dtype)
-    if len(shape) < 2 or shape[2:] not in ((), (1,), (3,), (4,)):
-        raise _refuse_shape(name, shape)
-    check_size(name, shape[1], shape[0])
     if array is not image and is_instance(image, "PIL.Image", "Image"):
         channels = "rgb"
-    return _describe(array, layout, channels, memory, reverse)
+    return _describe(array, _place_image(memory.layout(array), name, channels, reverse), memory)
 
 
 def mask_plane(mask: object, name: str, memory: Memory, view: lib.Plane) -> lib.Plane:
     array = _as_array(mask, name, memory)
-    layout, shape, wanted = memory.layout(array), tuple(array.shape), (view.height, view.width)
-    if layout.dtype not in ("bool", "uint8"):
-        raise TypeError(f"{name} is {layout.dtype}, but must be bool or uint8; use {name} != 0")
+    layout, wanted = memory.layout(array), (view.height, view.width)
+    dtype, shape = name_of(layout[0]), layout[1]
+    if dtype not in ("bool", "uint8"):
+        raise TypeError(f"{name} is {dtype}, but must be bool or uint8; use {name} != 0")
     if shape not in (wanted, (*wanted, 1)):
         raise ValueError(f"{name} has the shape {shape}, but must have its view's, {wanted}")
-    return _describe(array, layout, "", memory, False)
+    return _describe(array, _place(layout, "", False), memory)
 
 
 def luma_format(plane: lib.Plane) -> int:
@@ -149,17 +179,34 @@ def luma_format(plane: lib.Plane) -> int:
 
 
 class Output:
-    """Makes a new plane of one format and size for each call."""
+    """Gives a plane of one format and size for each call, and an array of it for the caller.
+
+    malloc gives large blocks back to the system, and faulting their pages in again would cost
+    milliseconds for each frame. So a block on the host is used again once no array shows it: every
+    view holds a reference to the array that owns the block. `r = matcher.match(...)` in a loop
+    alternates between two.
+    """
 
     def __init__(self, format: int, width: int, height: int) -> None:
-        dtype, size, count, _ = _FORMATS[format]
         self.form = format, width, height
-        self._row = width * count * size
-        self._spares = Spares((height, width, count) if count > 1 else (height, width), dtype)
+        self._latest: list[tuple[lib.Plane, int]] = []  # with the owner's count while it is free
 
-    def new_plane(self, memory: Memory) -> lib.Plane:
+    def take(self, memory: Memory) -> tuple[lib.Plane, Any]:
+        if memory is not HOST:
+            plane = self._new_plane(memory)
+            return plane, plane.array
+        for plane, when_free in self._latest:
+            if sys.getrefcount(plane.array) == when_free:
+                return plane, plane.array.view()
+        plane = self._new_plane(memory)
+        self._latest = [(plane, sys.getrefcount(plane.array)), *self._latest[:1]]
+        return plane, plane.array.view()
+
+    def _new_plane(self, memory: Memory) -> lib.Plane:
         format, width, height = self.form
-        array, address = memory.empty(self._spares)
-        plane = lib.Plane(address, self._row, width, height, format, memory.kind)
+        dtype, size, count, _ = _FORMATS[format]
+        array = memory.empty((height, width, count) if count > 1 else (height, width), dtype)
+        row = width * count * size
+        plane = lib.Plane(memory.address(array), row, width, height, format, memory.kind)
         plane.array = array
         return plane
