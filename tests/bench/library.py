@@ -17,7 +17,7 @@ Image = NDArray[Any]
 U8, U16, F32, F32X2 = 1, 2, 4, 5
 PIXEL_STATE, FLOW = 3, 5
 MATCHED = 0
-PSNR = 8
+MATCH_MS, PSNR = 0, 8
 
 
 class Plane(ctypes.Structure):
@@ -80,6 +80,14 @@ class Match:
             self.check(
                 self.calls.bmatch_set_option(self.context, name.encode(), f"{value}".encode())
             )
+
+    def __call__(self) -> object:
+        raise NotImplementedError
+
+    def match_ms(self) -> float:
+        """Matches, and gives the time that the library reports."""
+        self()
+        return float(self.calls.bmatch_get_figure(self.context, MATCH_MS))
 
     def check(self, status: int) -> None:
         if status:

@@ -2,6 +2,7 @@
 
 import resource
 import statistics
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -19,36 +20,39 @@ TINY = 64, 48
 MOST_OVERHEAD = Target("<=", 0.1)
 
 
-def outside_the_library(match: Stereo | Motion, **outputs: bool) -> tuple[float, int]:
-    """A call's ms less those that the library reports, and its page faults."""
-    results = []
-    faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    ms = elapsed_ms(lambda: results.append(match.match(**outputs)))
-    return ms - results[0].match_ms, resource.getrusage(resource.RUSAGE_SELF).ru_minflt - faults
+def ms_outside(call: Callable[[], float]) -> float:
+    """Of a call that returns the ms which the library itself reports."""
+    inside: list[float] = []
+    return elapsed_ms(lambda: inside.append(call())) - inside[0]
+
+
+def match_ms(match: Stereo | Flow) -> float:
+    return float((match() if isinstance(match, Flow) else match.match()).match_ms)
+
+
+def twins(session: Session, images: Images) -> list[tuple[str, library.Match, Stereo | Flow]]:
+    """Each job as a bare call of the library on planes that it has already, and in the package."""
+    return [
+        ("stereo", library.Stereo(session.library, images), Stereo(session, images)),
+        ("flow", library.Flow(session.library, images), Flow(session, images)),
+    ]
 
 
 def overhead(session: Session, report: Report) -> None:
     """A large match varies by more than the difference sought, so it is timed from within."""
     tiny = scenes.motorcycle(session).resized(TINY).views
-    report.table(f"A call on {TINY[0]}x{TINY[1]} pixels, ms", "C", "Python", "more")
-    for label, bare, ours in (
-        ("stereo", library.Stereo(session.library, tiny), Stereo(session, tiny)),
-        ("flow", library.Flow(session.library, tiny), Flow(session, tiny)),
-    ):
-        c, python = session.medians([bare, ours], 1001)
-        report.row(label, [c, python, python - c], MOST_OVERHEAD)
+    report.table(f"A call on {TINY[0]}x{TINY[1]} pixels, ms", "bare", "bmatch", "more")
+    for label, bare, ours in twins(session, tiny):
+        least, ms = session.medians([bare, ours], 1001)
+        report.row(label, [least, ms, ms - least], MOST_OVERHEAD)
 
     views = scenes.motorcycle(session).views
-    rig = session.package.Rig.rectified(1000, 0.1)
-    report.table("A call at 1080p, outside the library", "faults", "ms")
-    for label, match, outputs in (
-        ("stereo", Stereo(session, views), {}),
-        ("stereo, depth", Stereo(session, views, rig=rig), {"depth": True}),
-        ("flow", Motion(session, views), {"flow": True}),
-    ):
-        calls = [outside_the_library(match, **outputs) for _ in range(session.count(31))]
-        ms, faults = (statistics.median(column) for column in zip(*calls))
-        report.row(label, [faults, ms], MOST_OVERHEAD)
+    report.table("A call at 1080p, outside the match, ms", "bare", "bmatch", "more")
+    for label, bare, ours in twins(session, views):
+        calls = bare.match_ms, partial(match_ms, ours)
+        times = [list(map(ms_outside, calls)) for _ in range(session.count(41))]
+        least, ms = (statistics.median(column) for column in zip(*times))
+        report.row(label, [least, ms, ms - least], MOST_OVERHEAD)
 
 
 def in_colour(images: Images) -> Images:

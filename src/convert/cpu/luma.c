@@ -7,7 +7,7 @@
  * The weights are under 2^15, so they are signed 16-bit lanes, and the sum is under 2^23. */
 #include "convert/cpu/stages.h"
 
-enum { DEEP_RUN = 32 };
+enum { DEEP_RUN = 32, PREFETCH_BYTES = 2048 };
 
 PRIMITIVE vec splat_pair(int even, int odd) { return zip_low_16(splat_16(even), splat_16(odd)); }
 
@@ -28,6 +28,9 @@ PRIMITIVE int convert_bytes(const uint8_t *from, int channels, bool blue_first, 
     int x = 0;
     for (; x + VEC_BYTES + 2 <= width; x += VEC_BYTES) {
         vec lumas[4];
+        /* The CPU's own prefetching stops at each page. */
+        for (int at = 0; at < VEC_BYTES * channels; at += BM_ALIGNMENT)
+            __builtin_prefetch(from + x * channels + PREFETCH_BYTES + at);
         BM_UNROLL
         for (int i = 0; i < 4; i++)
             lumas[i] = luma_of_pixels(from + (x + i * LANES_32) * channels, channels, weights);
