@@ -49,8 +49,10 @@ def overhead(session: Session, report: Report) -> None:
     views = scenes.motorcycle(session).views
     report.table("A call at 1080p, outside the match, ms", "bare", "bmatch", "more")
     for label, bare, ours in twins(session, views):
-        calls = bare.match_ms, partial(match_ms, ours)
-        times = [list(map(ms_outside, calls)) for _ in range(session.count(41))]
+        times = [
+            (ms_outside(bare.match_ms), ms_outside(partial(match_ms, ours)))
+            for _ in range(session.count(41))
+        ]
         least, ms = (statistics.median(column) for column in zip(*times))
         report.row(label, [least, ms, ms - least], MOST_OVERHEAD)
 
