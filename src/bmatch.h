@@ -203,7 +203,7 @@ typedef struct bmatch_geometry {
     double doffs;       /* the right view's cx minus the left one's */
     double baseline;    /* metres */
     double rotation[9]; /* by rows, from the raw left camera's frame to the rectified one's */
-    double q[16];       /* by rows, as OpenCV's Q: (x, y, disparity, 1) to a point in metres */
+    double q[16];       /* by rows, as OpenCV's Q: the left view's (x, y, disparity, 1) to metres */
     const char *format; /* "middlebury", "kitti", "opencv", "ros", "euroc", "kalibr" or "options" */
     const char *unit;   /* of the file's lengths: "m", "cm" or "mm" */
     const char *note;   /* a sentence on a choice made for the user, or NULL */
@@ -211,8 +211,8 @@ typedef struct bmatch_geometry {
 } bmatch_geometry;
 
 /* Fits the rig to raw views of this size, or refuses the size. The result lasts as long as the rig.
- * 0 by 0 stands for the calibrated size. A calibration without one then gives sizes of 0, or an
- * error where more depends on the size. */
+ * 0 by 0 stands for the calibrated size. A calibration without one then gives sizes of 0, and NaN
+ * for whatever depends on the size. */
 BMATCH_API bmatch_status bmatch_rig_geometry(bmatch_context *context, bmatch_rig *rig, int width,
                                              int height, const bmatch_geometry **geometry);
 

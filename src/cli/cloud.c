@@ -20,14 +20,13 @@ bool cli_build_cloud(const bmatch_plane *points, const io_image *view, cli_cloud
     const size_t pixels = (size_t)points->width * (size_t)points->height;
     if (pixels > cloud->capacity) {
         cli_free_cloud(cloud);
+        cloud->xyz = calloc(pixels, 3 * sizeof *cloud->xyz);
         cloud->rgb = calloc(pixels, 3);
-        if (!cloud->rgb)
+        if (!cloud->xyz || !cloud->rgb)
             return false;
         cloud->capacity = pixels;
     }
     const int shift = view->rgb ? 0 : io_excess_bits(&view->luma);
-    float *xyz = points->data;
-    cloud->xyz = xyz;
     cloud->count = 0;
     for (int y = 0; y < points->height; y++)
         for (int x = 0; x < points->width; x++) {
@@ -36,7 +35,7 @@ bool cli_build_cloud(const bmatch_plane *points, const io_image *view, cli_cloud
                 continue;
             const size_t at = 3 * cloud->count++;
             for (int i = 0; i < 3; i++) {
-                xyz[at + (size_t)i] = point[i];
+                cloud->xyz[at + (size_t)i] = point[i];
                 cloud->rgb[at + (size_t)i] = channel_at(view, shift, x, y, i);
             }
         }
@@ -45,6 +44,7 @@ bool cli_build_cloud(const bmatch_plane *points, const io_image *view, cli_cloud
 
 void cli_free_cloud(cli_cloud *cloud)
 {
+    free(cloud->xyz);
     free(cloud->rgb);
     *cloud = (cli_cloud){0};
 }

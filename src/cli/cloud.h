@@ -6,13 +6,13 @@
 
 /* Start from {0}; building a cloud again reuses its memory. As io_write_cloud takes it. */
 typedef struct cli_cloud {
-    const float *xyz; /* in the map's memory */
+    float *xyz;
     uint8_t *rgb;
     size_t count, capacity;
 } cli_cloud;
 
-/* Moves the known points to the start of `points`, an F32X3 map whose rows touch. The luma of the
- * rectified `view` stands in for missing colours. False when memory is short. */
+/* `points` is F32X3. The luma of the rectified `view` stands in for missing colours. False when
+ * memory is short. */
 bool cli_build_cloud(const bmatch_plane *points, const io_image *view, cli_cloud *cloud);
 
 void cli_free_cloud(cli_cloud *cloud);

@@ -92,11 +92,6 @@ static void check_focal(camera_fit *fit)
                            "sensor's in millimetres");
 }
 
-static bool rectifies(const camera_model *model)
-{
-    return !bm_camera_eye_is_ideal(&model->eyes[0]) || !bm_camera_eye_is_ideal(&model->eyes[1]);
-}
-
 bmatch_status bm_camera_fit_to_size(bmatch_context *context, const camera_calibration *calibration,
                                     camera_size size, camera_fit *fit)
 {
@@ -107,11 +102,6 @@ bmatch_status bm_camera_fit_to_size(bmatch_context *context, const camera_calibr
                        "own calibration",
                        size.width, size.height, calibration->source,
                        calibration->models[0].size.width, calibration->models[0].size.height);
-    if (!size.width && (calibration->centred || rectifies(picked)))
-        return bm_fail(
-            context, BMATCH_ERROR_ARGUMENT,
-            "%s has no image size, and its geometry depends on one; give the images' size",
-            calibration->source);
     *fit = (camera_fit){.model = *picked, .scale = 1, .from_focal = calibration->from_focal};
     memcpy(fit->note, calibration->note, sizeof calibration->note);
     memcpy(fit->warning, calibration->warning, sizeof calibration->warning);
@@ -123,9 +113,13 @@ bmatch_status bm_camera_fit_to_size(bmatch_context *context, const camera_calibr
     if (picked->size.width && !camera_same_size(picked->size, size))
         scale_model(fit, size);
     model->size = size;
-    if (model->eyes[BMATCH_LEFT].view.fx == 0)
+    const bool chooses_views = model->eyes[BMATCH_LEFT].view.fx == 0;
+    if (chooses_views)
         bm_camera_choose_views(model);
-    fit->rectifies = rectifies(model);
+    fit->rectifies =
+        !bm_camera_eye_is_ideal(&model->eyes[0]) || !bm_camera_eye_is_ideal(&model->eyes[1]);
+    if (!size.width && chooses_views && fit->rectifies)
+        model->eyes[BMATCH_LEFT].view = (camera_pinhole){NAN, NAN, NAN, NAN, 0};
     if (!model->rectified_size.width || !fit->rectifies)
         model->rectified_size = size;
     if (fit->from_focal)
@@ -141,6 +135,9 @@ bmatch_geometry bm_camera_geometry(const camera_calibration *calibration, const 
     const camera_pinhole *left = &model->eyes[BMATCH_LEFT].view;
     const double doffs = model->eyes[BMATCH_RIGHT].view.cx - left->cx;
     const double baseline = calibration->baseline, aspect = left->fx / left->fy;
+    const bool lacks_centre = calibration->centred && !model->size.width;
+    const double cx = lacks_centre ? (double)NAN : left->cx,
+                 cy = lacks_centre ? (double)NAN : left->cy;
     /* KITTI's first model is of rectified images; its last knows how the raw camera was turned. */
     const vector *r = calibration->models[calibration->model_count - 1].eyes[0].rotation.rows;
     return (bmatch_geometry){
@@ -153,14 +150,14 @@ bmatch_geometry bm_camera_geometry(const camera_calibration *calibration, const 
         .scale = fit->scale,
         .focal = left->fx,
         .focal_y = left->fy,
-        .cx = left->cx,
-        .cy = left->cy,
+        .cx = cx,
+        .cy = cy,
         .doffs = doffs,
         .baseline = baseline,
         .rotation = {r[0].x, r[0].y, r[0].z, r[1].x, r[1].y, r[1].z, r[2].x, r[2].y, r[2].z},
         /* clang-format off */
-        .q = {1, 0,      0,            -left->cx,
-              0, aspect, 0,            -left->cy * aspect,
+        .q = {1, 0,      0,            -cx,
+              0, aspect, 0,            -cy * aspect,
               0, 0,      0,            left->fx,
               0, 0,      1 / baseline, doffs / baseline},
         /* clang-format on */

@@ -11,7 +11,7 @@ typedef struct camera_fit {
     char note[2 * CAMERA_TEXT_SIZE], warning[2 * CAMERA_TEXT_SIZE];
 } camera_fit;
 
-/* A size of 0 by 0 is refused unless the views are the same for every size. */
+/* A size of 0 by 0 is one that is unknown: what depends on it is then NaN in the geometry. */
 bmatch_status bm_camera_fit_to_size(bmatch_context *context, const camera_calibration *calibration,
                                     camera_size size, camera_fit *fit);
 

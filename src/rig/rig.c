@@ -106,7 +106,7 @@ static bmatch_status add_size(bmatch_context *context, bmatch_rig *rig, camera_s
     if (!sized)
         return bm_fail(context, BMATCH_ERROR_MEMORY, "out of memory");
     bmatch_status status = bm_camera_fit_to_size(context, &rig->calibration, size, &sized->fit);
-    if (status == BMATCH_OK && sized->fit.rectifies)
+    if (status == BMATCH_OK && sized->fit.rectifies && size.width)
         status = build_tables(context, sized, rig->calibration.source);
     if (status != BMATCH_OK) {
         free_sized(sized);

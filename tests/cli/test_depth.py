@@ -1,6 +1,7 @@
 """From a rig's files and pictures to metres."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -99,6 +100,15 @@ def test_the_cloud_lies_on_the_wall_and_has_its_colours(view):
     assert_wall(z, NEAR)
     assert np.median(np.abs(cloud["rgb"][:, 0] - rigs.wall_texture(x / z, y / z, 360))) < 3
     assert np.array_equal(cloud["rgb"][:, 1], cloud["rgb"][:, 0] // 2)
+
+
+def test_an_output_that_is_named_twice_is_the_same_twice():
+    shoot(RAW)
+    outputs = {"--cloud": "ply", "--depth": "pfm", "--rectified-left": "png"}
+    options = [f"{option}={name}.{kind}" for option, kind in outputs.items() for name in "ab"]
+    figures_of(rigs.kitti_raw(RAW), *options)
+    for kind in outputs.values():
+        assert Path(f"a.{kind}").read_bytes() == Path(f"b.{kind}").read_bytes()
 
 
 @pytest.mark.parametrize("form", [rigs.ros, rigs.kitti_raw])

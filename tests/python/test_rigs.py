@@ -81,7 +81,9 @@ def test_units():
 
 def test_a_result_tells_of_a_calibration_that_has_no_size():
     rig = load_rig(*save_texts(rigs.opencv_json(rigs.raw_rig(baseline=200))))
-    assert "calib0 has no image size" in repr(rig)
+    assert "baseline 0.2 m" in repr(rig) and rig.size is None and rig.rotation.shape == (3, 3)
+    with pytest.raises(ValueError, match="focal depends on the images' size"):
+        _ = rig.focal
     summary = str(bmatch.Stereo(rig=rig).match(*raw_views()).rig)
     assert summary.endswith("baseline 0.2 m; the calibration's lengths are assumed to be in mm")
 

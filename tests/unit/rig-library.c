@@ -192,7 +192,8 @@ static void test_numbers(bmatch_context *context)
         CHECK(geometry->cx == (centred ? 32 : 3) && geometry->cy == (centred ? 20 : 4) &&
                   !geometry->warning,
               "the principal point");
-        CHECK((bmatch_rig_geometry(context, rig, 0, 0, &geometry) != BMATCH_OK) == centred,
+        CHECK(!bmatch_rig_geometry(context, rig, 0, 0, &geometry) && geometry->focal == 90 &&
+                  !isnan(geometry->q[3]) == !centred,
               "no size");
         bmatch_release_rig(rig);
     }

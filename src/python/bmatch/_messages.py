@@ -33,7 +33,6 @@ _PHRASES = [
     ("--backend cpu", 'backend="cpu"'),
     ("--raw", "raw=True"),
     ("configure with --with-cuda-arch", "build bmatch for its architecture"),
-    ("give the images' size", "see rig.geometry((width, height)), or a result's rig"),
     ("; 'bmatch info' lists them", ""),
 ]
 _OPTION = re.compile(r"(?<![\w-])--(focal|baseline|doffs|range|isa)\b")

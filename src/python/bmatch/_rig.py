@@ -27,14 +27,15 @@ class Geometry:
     """What a rig makes of images of one size. Lengths in pixels are the rectified views'.
 
     raw_size, size: (width, height) of the images, and of the rectified views and every output;
-        None where the calibration has no size and none was given
+        None where the calibration has no size and none was given. Whatever depends on the
+        size is then NaN
     rectifies: False where the images are rectified already, and are used as they are
     scale: the images' width over the calibration's
     focal, focal_y, cx, cy: of the left view, in pixels
     doffs: the right view's cx minus the left one's
     baseline: in metres
     rotation: 3x3, from the raw left camera's frame to the rectified one's
-    q: 4x4, as OpenCV's Q: (x, y, disparity, 1) to a point in metres
+    q: 4x4, as OpenCV's Q: (x, y, disparity, 1) of the left view to a point in metres
     format, unit: of the calibration, and of its lengths
     unit_assumed: True where the unit was inferred from the baseline's length
     note, warning: a sentence on a choice made for you, and one on what looks wrong; or None
@@ -59,7 +60,8 @@ class Geometry:
     warning: str | None
 
     def __str__(self) -> str:
-        facts = [f"focal {self.focal:g} px, baseline {self.baseline:g} m", self.note, self.warning]
+        focal = "" if np.isnan(self.focal) else f"focal {self.focal:g} px, "
+        facts = [f"{focal}baseline {self.baseline:g} m", self.note, self.warning]
         if self.unit_assumed:
             facts.insert(1, f"the calibration's lengths are assumed to be in {self.unit}")
         return "; ".join(filter(None, facts))
@@ -257,10 +259,7 @@ class Rig:
         lengths = {"focal": focal, "baseline": baseline, "doffs": doffs}
         numbers = tuple(_numbers(name, value, ())[0] for name, value in lengths.items())
         point = None if centre is None else _numbers("centre", centre, (2,))
-        rig = cls._around(RigHandle("focal", numbers, point))
-        # These are known without a size, though the centre may not be.
-        vars(rig).update(zip(lengths, numbers), size=None, rotation=np.eye(3))
-        return rig
+        return cls._around(RigHandle("focal", numbers, point))
 
     @classmethod
     def _around(cls, handle: RigHandle) -> Rig:
@@ -275,12 +274,18 @@ class Rig:
     def __getattr__(self, name: str) -> Any:
         if name not in Geometry.__dataclass_fields__:
             raise AttributeError(f"'Rig' object has no attribute {name!r}")
-        return getattr(self.geometry(), name)
+        value = getattr(self.geometry(), name)
+        if isinstance(value, (float, np.ndarray)) and np.isnan(value).any():
+            raise ValueError(
+                f"this rig's {name} depends on the images' size, which its calibration lacks; see "
+                "rig.geometry((width, height)), or a result's rig"
+            )
+        return value
 
     def __repr__(self) -> str:
         try:
             summary = str(self.geometry())
-        except ValueError as error:  # above all, for a calibration without a size
+        except ValueError as error:  # such as a rectification that leaves nothing
             summary = str(error)
         return f"<bmatch.Rig: {summary}>"
 
