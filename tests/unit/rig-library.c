@@ -40,7 +40,7 @@ static void check_metres(const bmatch_geometry *rig, const rig_trial *trial,
                 q[i / 4] += rig->q[i] * pixel[i % 4];
             const float z = (float)(q[2] / q[3]);
             const bool known = q[3] > 1e-4 && (!trial->filtered || (z >= 1 && z <= 7));
-            CHECK(known ? fabs(depth / z - 1) < 1e-6 : isnan(depth), "depth at %d, %d", x, y);
+            CHECK(known ? fabsf(depth / z - 1) < 1e-6f : isnan(depth), "depth at %d, %d", x, y);
             for (int i = 0; i < 3; i++)
                 CHECK(known && BM_ROW(uint8_t, states, y)[x] == BMATCH_PIXEL_MATCHED
                           ? fabs(point[i] - q[i] / q[3]) < 1e-5 * z
@@ -100,15 +100,16 @@ static void test_motion_in_colour(int format)
 {
     enum { WIDTH = 80, HEIGHT = 32, BLOCK = 16 };
     bmatch_context *context = bmatch_create();
-    bmatch_plane frames[4] = {new_plane(format, WIDTH, HEIGHT), new_plane(format, WIDTH, HEIGHT)};
+    bmatch_plane frames[4];
     for (int i = 0; i < 2; i++) {
+        frames[i] = new_plane(format, WIDTH, HEIGHT);
         paint_image(&frames[i], 3 * i);
         frames[2 + i] = luma_of(&frames[i]);
     }
     uint64_t hashes[2];
     for (int grey = 0; grey < 2; grey++) {
-        const bmatch_plane *a = &frames[2 * grey],
-                           results[] = {new_plane(BMATCH_F32X2, WIDTH / BLOCK, HEIGHT / BLOCK),
+        const bmatch_plane *a = &frames[2 * grey];
+        const bmatch_plane results[] = {new_plane(BMATCH_F32X2, WIDTH / BLOCK, HEIGHT / BLOCK),
                                         new_plane(BMATCH_U32, WIDTH / BLOCK, HEIGHT / BLOCK),
                                         new_plane(frames[2].format, WIDTH, HEIGHT)};
         bmatch_attach(context, BMATCH_BLOCK_COSTS, &results[1]);

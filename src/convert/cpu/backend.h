@@ -5,6 +5,6 @@
 #include "convert/job.h"
 
 /* Runs those of a bm_conversions whose planes are all in host memory. */
-bmatch_status bm_convert_on_cpu(bmatch_context *context, void *plan);
+bmatch_status bm_convert_on_cpu(bmatch_context *context, void *argument);
 
 #endif

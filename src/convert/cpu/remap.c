@@ -120,7 +120,7 @@ PRIMITIVE void remap_row(const bm_conversion *conversion, int size, int channels
         if (left >= BM_REMAP_RUN)
             to = (char *)memcpy(to, result, run_bytes) + run_bytes;
         else
-            memcpy(to, result, (size_t)(left * size * channels));
+            memcpy(to, result, (size_t)left * (size_t)(size * channels));
     }
 }
 

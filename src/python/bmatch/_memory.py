@@ -25,7 +25,8 @@ class Host:
         return array.dtype, array.shape, array.strides
 
     def address(self, array: Any) -> int:
-        return array.__array_interface__["data"][0]  # type: ignore[no-any-return]
+        # Not __array_interface__, whose keys make Python rebuild its table of interned strings.
+        return int(array.ctypes.data)
 
     def copy(self, array: Any) -> Any:
         return array.astype(array.dtype.newbyteorder("="), order="C")
