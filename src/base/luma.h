@@ -1,4 +1,4 @@
-/* The luma of a colour, for the library and for the program's decoders. */
+/* An image's samples and the luma of a colour, for the library and for the program's decoders. */
 #ifndef BM_BASE_LUMA_H
 #define BM_BASE_LUMA_H
 
@@ -14,6 +14,20 @@ BM_SHARED_INLINE uint32_t bm_luma_of(uint32_t red, uint32_t green, uint32_t blue
     return (BM_RED_WEIGHT * red + BM_GREEN_WEIGHT * green + BM_BLUE_WEIGHT * blue +
             (1 << (BM_WEIGHT_BITS - 1))) >>
            BM_WEIGHT_BITS;
+}
+
+/* Sample `index` of a row whose samples have `size` bytes. */
+BM_SHARED_INLINE uint32_t bm_get_sample(const void *row, int size, ptrdiff_t index)
+{
+    return size == 1 ? ((const uint8_t *)row)[index] : ((const uint16_t *)row)[index];
+}
+
+BM_SHARED_INLINE void bm_put_sample(void *row, int size, ptrdiff_t index, uint32_t value)
+{
+    if (size == 1)
+        ((uint8_t *)row)[index] = (uint8_t)value;
+    else
+        ((uint16_t *)row)[index] = (uint16_t)value;
 }
 
 #endif

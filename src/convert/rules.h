@@ -5,20 +5,6 @@
 #include "base/luma.h"
 #include "convert/job.h"
 
-/* Sample `index` of a row whose samples have `size` bytes. */
-BM_SHARED_INLINE uint32_t bm_get_sample(const void *row, int size, ptrdiff_t index)
-{
-    return size == 1 ? ((const uint8_t *)row)[index] : ((const uint16_t *)row)[index];
-}
-
-BM_SHARED_INLINE void bm_put_sample(void *row, int size, ptrdiff_t index, uint32_t value)
-{
-    if (size == 1)
-        ((uint8_t *)row)[index] = (uint8_t)value;
-    else
-        ((uint16_t *)row)[index] = (uint16_t)value;
-}
-
 /* ---- LUMA ---- */
 
 BM_SHARED_INLINE bool bm_blue_comes_first(int format)

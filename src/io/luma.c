@@ -5,23 +5,15 @@
 #include "base/luma.h"
 #include "base/plane.h"
 
-BM_ALWAYS_INLINE uint32_t sample_at(const void *samples, int index, int size)
-{
-    return size == 1 ? ((const uint8_t *)samples)[index] : ((const uint16_t *)samples)[index];
-}
-
 BM_ALWAYS_INLINE void convert(const void *restrict samples, int count, void *restrict luma,
                               int size, int channels, bool colour)
 {
     for (int x = 0; x < count; x++) {
-        uint32_t value = sample_at(samples, x * channels, size);
+        uint32_t value = bm_get_sample(samples, size, x * channels);
         if (colour)
-            value = bm_luma_of(value, sample_at(samples, x * channels + 1, size),
-                               sample_at(samples, x * channels + 2, size));
-        if (size == 1)
-            ((uint8_t *)luma)[x] = (uint8_t)value;
-        else
-            ((uint16_t *)luma)[x] = (uint16_t)value;
+            value = bm_luma_of(value, bm_get_sample(samples, size, x * channels + 1),
+                               bm_get_sample(samples, size, x * channels + 2));
+        bm_put_sample(luma, size, x, value);
     }
 }
 
@@ -55,7 +47,7 @@ void io_convert_to_rgb(const io_raster *raster, const void *samples, int count, 
     }
     for (int x = 0; x < count; x++)
         for (int c = 0; c < 3; c++) {
-            uint32_t value = sample_at(samples, x * channels + c, size);
+            uint32_t value = bm_get_sample(samples, size, x * channels + c);
             rgb[3 * x + c] = (uint8_t)(size == 1 ? (int)value : bm_min((int)(value >> shift), 255));
         }
 }

@@ -18,7 +18,6 @@ Layout = tuple[Any, Shape, Shape]  # the framework's dtype, the shape, and the s
 
 class Host:
     kind = lib.HOST
-    device = None
     name = "on the host"
 
     def layout(self, array: Any) -> Layout:
