@@ -30,7 +30,8 @@ kernel_sources += \
 
 libcore_la_SOURCES += \
 	src/stereo/cuda/backend.c src/stereo/cuda/backend.h src/stereo/cuda/block_winners.h \
-	src/stereo/cuda/cells.h src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h \
+	src/stereo/cuda/cells.h src/stereo/cuda/grids.c src/stereo/cuda/grids.h \
+	src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h \
 	src/stereo/cuda/launch.h src/stereo/cuda/luma.h src/stereo/cuda/pixels.h \
 	src/stereo/cuda/sgm_costs.h src/stereo/cuda/sgm_labels.h src/stereo/cuda/sgm_paths.h \
 	src/stereo/cuda/sgm_tile.h src/stereo/cuda/sgm_winners.h src/stereo/cuda/taps.h
