@@ -47,7 +47,7 @@ bmatch $PACKAGE_VERSION
   instruction sets   $instruction_sets
   OpenMP             $have_openmp
   CUDA               $cuda_summary
-  libdeflate for PNG $have_libdeflate
+  ISA-L for PNG      $have_isal
   TIFF input         $have_libtiff
   YAML calibration   $have_libyaml
   XML calibration    $have_expat

@@ -9,7 +9,8 @@
 
 typedef struct io_rows io_rows;
 struct io_rows {
-    /* Turns a row of the plane into io_encoded_size bytes. */
+    /* Turns a row of the plane into io_encoded_size bytes. Called once for each row, and for a
+     * PNG on several threads at once. */
     void (*encode)(const io_rows *rows, const void *source, uint8_t *encoded);
     const bmatch_plane *plane;
     int sample_size, channels; /* once encoded */

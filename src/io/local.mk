@@ -2,12 +2,13 @@
 noinst_LTLIBRARIES += libio.la
 # The two flags let -O2 vectorise the loops over rows; neither changes a result.
 libio_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-trapping-math \
-	$(LIBPNG_CFLAGS) $(LIBJPEG_CFLAGS) $(LIBTIFF_CFLAGS) $(LIBDEFLATE_CFLAGS)
-libio_la_LIBADD = $(LIBPNG_LIBS) $(LIBJPEG_LIBS) $(LIBTIFF_LIBS) $(LIBDEFLATE_LIBS)
+	$(LIBPNG_CFLAGS) $(LIBJPEG_CFLAGS) $(LIBTIFF_CFLAGS) $(ZLIB_CFLAGS) $(ISAL_CFLAGS)
+libio_la_LIBADD = $(LIBPNG_LIBS) $(LIBJPEG_LIBS) $(LIBTIFF_LIBS) $(ZLIB_LIBS) $(ISAL_LIBS)
 libio_la_SOURCES = \
 	src/io/buffer.h \
 	src/io/bytes.h \
 	src/io/decoder.h \
+	src/io/deflate.c src/io/deflate.h \
 	src/io/encoder.c src/io/encoder.h \
 	src/io/error.c src/io/error.h \
 	src/io/flo.c \
@@ -31,11 +32,13 @@ libio_la_SOURCES = \
 	src/io/photo.c src/io/photo.h \
 	src/io/picture.c src/io/picture.h \
 	src/io/ply.c \
+	src/io/png_bands.c src/io/png_bands.h \
 	src/io/png_chunks.h \
-	src/io/png_inflate.c \
+	src/io/png_filters.c src/io/png_filters.h \
 	src/io/png_read.c \
 	src/io/png_result.c src/io/png_result.h \
 	src/io/png_scale.c src/io/png_scale.h \
+	src/io/png_strips.c src/io/png_strips.h \
 	src/io/png_write.c \
 	src/io/pnm_read.c \
 	src/io/preview.h \
@@ -43,6 +46,7 @@ libio_la_SOURCES = \
 	src/io/result_formats.h \
 	src/io/signature.c src/io/signature.h \
 	src/io/temporary.c src/io/temporary.h \
+	src/io/threads.c src/io/threads.h \
 	src/io/write_floats.c \
 	src/io/write_images.c \
 	src/io/writers.h \

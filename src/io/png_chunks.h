@@ -19,6 +19,9 @@ static inline bool io_chunk_is(const io_chunk *chunk, const char *type)
     return memcmp(chunk->data - 4, type, 4) == 0;
 }
 
+/* A decoder must understand such a chunk. Its name begins with a capital. */
+static inline bool io_chunk_is_critical(const io_chunk *chunk) { return !(chunk->data[-4] & 0x20); }
+
 /* Start from {0}. False after IEND, and where the file ends too soon. */
 static inline bool io_next_chunk(const io_input *png, io_chunk *chunk)
 {
@@ -32,11 +35,5 @@ static inline bool io_next_chunk(const io_input *png, io_chunk *chunk)
                         start + IO_CHUNK_FRAME_SIZE + size};
     return true;
 }
-
-/* The same PNG with its pixel data uncompressed, by libdeflate, which is much faster than libpng's
- * zlib. The CRCs of the critical chunks have been checked, and the new IDAT's is not valid. False
- * for a file that is in any way unusual: libpng then reads and judges the original. Free the result
- * with io_free_input. */
-bool io_inflate_png(const io_input *png, io_input *stored);
 
 #endif

@@ -6,12 +6,12 @@
 
 #include "io/decoder.h"
 #include "io/orientation.h"
+#include "io/png_bands.h"
 #include "io/png_chunks.h"
 
 typedef struct reader {
     io_input input;
     size_t position;
-    bool checked; /* the input came from io_inflate_png */
     io_sink *sink;
     png_structp png;
     png_infop info;
@@ -55,12 +55,6 @@ static void read_header(reader *self)
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     /* No ancillary chunk is needed, and the compressed ones could take any time. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    if (self->checked) {
-        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
-#ifdef PNG_IGNORE_ADLER32
-        png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
-#endif
-    }
     png_read_info(png, self->info);
 }
 
@@ -109,8 +103,13 @@ static bool read_png(reader *self)
                         .height = png_get_image_height(self->png, self->info)};
     if (!io_check_size(raster.width, raster.height, self->input.name, self->sink->error))
         return false;
+    bool holds_samples = png_get_color_type(self->png, self->info) != PNG_COLOR_TYPE_PALETTE &&
+                         png_get_bit_depth(self->png, self->info) >= 8;
     int passes = ask_for_samples(self, &raster);
-    return self->sink->begin(self->sink, &raster) && read_rows(self, &raster, passes);
+    if (!self->sink->begin(self->sink, &raster))
+        return false;
+    return (holds_samples && passes == 1 && io_read_png_bands(&self->input, &raster, self->sink)) ||
+           read_rows(self, &raster, passes);
 }
 
 /* The chunk may stand after the pixels. */
@@ -126,14 +125,11 @@ bool io_decode_png(const io_input *input, io_sink *sink)
 {
     sink->orientation = find_orientation(input);
     reader self = {.input = *input, .sink = sink};
-    self.checked = io_inflate_png(input, &self.input);
     errno = 0;
     self.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning);
     self.info = png_create_info_struct(self.png);
     bool read = self.info ? read_png(&self) : io_fail_memory(sink->error, input->name);
     png_destroy_read_struct(&self.png, &self.info, NULL);
     free(self.rows);
-    if (self.checked)
-        io_free_input(&self.input);
     return read;
 }

@@ -16,8 +16,8 @@ enum { MAX_VALUE = 65535, HALF_NAN = 0x7e00, STRAY_PERCENT = 2 };
 /* The state of a row encoder. */
 typedef struct conversion {
     io_png_scale scale;
-    float unknown; /* as float32 stores it */
-    int64_t unfit; /* known samples that the encoding cannot hold */
+    float unknown;         /* as float32 stores it */
+    _Atomic int64_t unfit; /* known samples that the encoding cannot hold */
 } conversion;
 
 static bool is_known(float value) { return fabsf(value) <= FLT_MAX; }

@@ -31,6 +31,12 @@ def test_a_team_shares_the_tiles_of_one_pair(line):
     check_same_as_alone(line, 4)
 
 
+def test_threads_share_the_strips_and_bands_of_a_png():
+    save_pair(height=700, width=800)
+    line = "left.png right.png -o OUT/d.png --preview OUT/p.png --method block --range 0:7"
+    check_same_as_alone(line, 5)
+
+
 @pytest.fixture
 def frames():
     pictures = pan(FRAMES, 72, 96, dy=0)

@@ -4,6 +4,7 @@ import io
 import shutil
 import struct
 import subprocess
+import zlib
 
 import numpy as np
 import pytest
@@ -41,10 +42,22 @@ def test_png_palette_with_transparency(bits):
     assert_array_equal(read("rgb", contents).rgb, palette[indices[..., 0]])
 
 
-@pytest.mark.parametrize("width", [254, 256, 700])
-def test_png_around_the_size_of_a_stored_block(width):
-    samples = noise(1, width=width, height=257 if width == 254 else 255)
-    check_luma(png(samples), samples)
+def test_png_with_more_than_its_pixels_in_the_stream():
+    samples = noise(1)
+    check_luma(png(samples, edit=lambda data: zlib.compress(zlib.decompress(data) + b"1")), samples)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda data: data[:-1] + bytes([data[-1] ^ 1]),
+        lambda data: zlib.compress(b"\5" + zlib.decompress(data)[1:]),
+        lambda data: zlib.compress(zlib.decompress(data)[:-1]),
+    ],
+    ids=["checksum", "filter", "short"],
+)
+def test_png_damage_within_sound_chunks_is_refused(edit):
+    assert "cannot decode this PNG" in refusal("luma", png(noise(3), edit=edit))
 
 
 def test_png_damage_to_pixels_is_refused_and_to_text_is_not():

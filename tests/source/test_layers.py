@@ -56,7 +56,7 @@ BELOW |= {
     "bench/cpu": ["base", "bench", "simd"],
     "bench/cuda": ["base", "bench", "gpu", "motion/cuda"],
     "bench entries": ["base", "dispatch", "bench", "bench/cpu", "bench/cuda"],
-    "io": ["base"],
+    "io": ["base", "simd"],
     "cli": ["base", "io"],
 }
 PROGRAM = ["io", "cli"]
@@ -180,7 +180,7 @@ def test_the_program_matches_only_through_the_public_header():
         (r"intrin\.h|arm_neon\.h|cpuid\.h|\b_mm\d*_|__(SSE|AVX|ARM_NEON)|BM_SIMD_", ("simd/",)),
         (r"#pragma omp", ("base/tiles.c",)),
         (r"<omp\.h>", ("base/tiles.c", "base/limits.c")),
-        (r"<(png|jpeglib|tiffio|libdeflate)\.h>", ("io/",)),
+        (r"<(png|jpeglib|tiffio|zlib|isa-l/\w+)\.h>", ("io/",)),
         (r"<(yaml|expat)\.h>", ("rig/files/",)),
         (r"\b(stderr|stdout)\b|\b(printf|puts|exit|abort)\((?!printf)", ("cli/", "io/")),
     ],

@@ -8,6 +8,7 @@
 #include "cli/progress.h"
 #include "cli/run/encode.h"
 #include "cli/run/warnings.h"
+#include "io/threads.h"
 
 cli_exit cli_start_worker(cli_worker *worker, cli_run *run, int threads, int64_t pairs)
 {
@@ -40,9 +41,16 @@ void cli_free_worker(cli_worker *worker)
     cli_free_cloud(&worker->cloud);
 }
 
-static void *load_beside(void *frame)
+typedef struct side_load {
+    cli_frame *frame;
+    int threads;
+} side_load;
+
+static void *load_beside(void *argument)
 {
-    cli_load_frame(frame);
+    const side_load *load = argument;
+    io_allow_threads(load->threads);
+    cli_load_frame(load->frame);
     return NULL;
 }
 
@@ -51,12 +59,15 @@ static bool load_frames(const cli_worker *worker, cli_pair *pair)
 {
     cli_frame *const *frames = pair->frames;
     pthread_t helper;
+    side_load first = {frames[CLI_FIRST], worker->threads / 2};
     bool helped = worker->threads > 1 && frames[CLI_SECOND] && !pair->from_video &&
-                  pthread_create(&helper, NULL, load_beside, frames[CLI_FIRST]) == 0;
+                  pthread_create(&helper, NULL, load_beside, &first) == 0;
+    io_allow_threads(worker->threads - (helped ? first.threads : 0));
     for (int track = CLI_SECOND; track < CLI_TRACK_COUNT; track++)
         cli_load_frame(frames[track]);
     if (helped)
         pthread_join(helper, NULL);
+    io_allow_threads(worker->threads);
     cli_load_frame(frames[CLI_FIRST]);
     for (int track = 0; track < CLI_TRACK_COUNT; track++) {
         if (frames[track] && frames[track]->failed) {
