@@ -83,9 +83,11 @@ static inline size_t bm_describe_scratch(int width)
            (BM_DESCRIBED_ROWS + 2 * BM_TEXTURE_REACH + BM_BLUR_ROWS);
 }
 
+/* A spare row, those of the first view, and those of the second at twice their size. */
 static inline size_t bm_probe_scratch(int width, bm_range range)
 {
-    return (size_t)bm_scratch_row(width + bm_range_length(range), 2) * (BM_PROBE_CELL_HEIGHT + 2);
+    return (size_t)bm_scratch_row(width + bm_range_length(range), 1) *
+           (1 + 3 * BM_PROBE_CELL_HEIGHT);
 }
 
 static inline size_t bm_patch_scratch(int width) { return (size_t)bm_scratch_row(width, 4) * 2; }

@@ -1,106 +1,120 @@
 /* PROBE: cost(cell, d) = the SAD of 4x8 bytes of one feature plane; the two least of each parity.
  *
- * Two rows are interleaved, so the 8 bytes that vabsdiff4_add_pairs sums are a cell's width:
- *
- *     bytes  | a0 b0 a1 b1 a2 b2 a3 b3 | a4 b4 ...     a, b: two rows
- *     words  | key of cell 0 |  unused | key of cell 1 ...
- *
- * key = cost << 15 | index of d, so one signed minimum picks the cheapest, then the smallest d. A
- * cost is at most 32 * 255, which leaves the key under 2^28. */
+ * Lanes are 16 bits, a disparity each, the largest first: a row of the cell slides along the other
+ * view. A cost is at most 32 * 255. Two cells side by side slide along the same bytes. */
+#include "simd/sliding.h"
 #include "stereo/cpu/stages.h"
 
-enum { ROW_PAIRS = BM_PROBE_CELL_HEIGHT / 2, VIEW_GROUP = 32 };
+enum {
+    CELL_WIDTH = BM_PROBE_CELL_WIDTH,
+    CELL_HEIGHT = BM_PROBE_CELL_HEIGHT,
+    PAIR_WIDTH = 2 * CELL_WIDTH,
+    VIEW_GROUP = 32,
+    NO_COST = INT16_MAX
+};
+static_assert(CELL_WIDTH == 4 && PAIR_WIDTH == (int)SLIDING_PLACES && VIEW_GROUP % PAIR_WIDTH == 0,
+              "a cell's row is a word, and a pair moves on by one group");
 
+/* Place p of a pair at x is the disparity range.max - p. */
 typedef struct cell_rows {
-    uint16_t *pairs[2][ROW_PAIRS]; /* the second view's start range.max pixels to the left */
+    const uint8_t *own[CELL_HEIGHT];
+    const uint8_t *other; /* a group for each 8 columns, from range.max pixels left of the view */
+    ptrdiff_t other_step;
+    bm_range range;
 } cell_rows;
 
-/* The two least keys so far, for the cell in each even 32-bit lane. */
+/* By lane: the two least costs so far, and the last place that had the least. */
 typedef struct two_least {
-    vec first, second;
+    vec first, second, place;
 } two_least;
 
 static cell_rows stage_cell_rows(const bmatch_plane features[2], bm_range range, int y,
                                  uint8_t *scratch)
 {
     int width = features[0].width;
-    size_t size = (size_t)bm_scratch_row(width + bm_range_length(range), 2);
-    cell_rows rows;
-    for (int view = 0; view < 2; view++) {
-        int x = view ? -range.max : 0;
-        int count =
-            bm_round_up(width, BM_PROBE_CELL_WIDTH) + (view ? bm_range_length(range) - 1 : 0);
-        for (int pair = 0; pair < ROW_PAIRS; pair++) {
-            const uint8_t *spans[2];
-            for (int i = 0; i < 2; i++)
-                spans[i] = clamped_span(CLAMPED_ROW(uint8_t, &features[view], y + 2 * pair + i),
-                                        width, x, count, scratch + (size_t)i * size);
-            rows.pairs[view][pair] =
-                (void *)(scratch + (size_t)(2 + view * ROW_PAIRS + pair) * size);
-            pair_rows(rows.pairs[view][pair], spans[0], spans[1], count);
-        }
+    int own_count = bm_round_up(width, PAIR_WIDTH);
+    int count = own_count + bm_range_length(range);
+    ptrdiff_t size = bm_scratch_row(width + bm_range_length(range), 1);
+    uint8_t *other = scratch + (1 + CELL_HEIGHT) * size;
+    cell_rows rows = {.other = other, .other_step = 2 * size, .range = range};
+    for (int j = 0; j < CELL_HEIGHT; j++, other += 2 * size) {
+        rows.own[j] = clamped_span(CLAMPED_ROW(uint8_t, &features[0], y + j), width, 0, own_count,
+                                   scratch + (1 + j) * size);
+        const uint8_t *span = clamped_span(CLAMPED_ROW(uint8_t, &features[1], y + j), width,
+                                           -range.max, count, scratch);
+        for (int x = 0; x < count; x += LANES_16)
+            store(other + 2 * x, load_for_sliding(span + x));
     }
     return rows;
 }
 
-PRIMITIVE void try_disparity(two_least *least, const vec cells[ROW_PAIRS], const cell_rows *rows,
-                             int at, vec index)
+PRIMITIVE void offer(two_least *least, vec costs, vec places)
 {
-    vec cost = zeros();
-    BM_UNROLL
-    for (int pair = 0; pair < ROW_PAIRS; pair++)
-        cost = vabsdiff4_add_pairs(cells[pair], load(rows->pairs[1][pair] + at), cost);
-    vec key = add_32(shl_32(cost, BM_PROBE_INDEX_BITS), index);
-    least->second = min_s32(least->second, max_s32(least->first, key));
-    least->first = min_s32(least->first, key);
+    least->place = select_16(less_s16(least->first, costs), least->place, places);
+    least->second = min_s16(least->second, max_s16(least->first, costs));
+    least->first = min_s16(least->first, costs);
 }
 
-/* Votes of the cells in the vector at x, among the disparities `tried`. */
-static void vote(const cell_rows *rows, bm_range range, bm_range tried, int x, int16_t *votes)
+/* Of equal costs the last place wins, which is the smallest disparity. A lane keeps one parity. */
+PRIMITIVE int16_t vote_of(const two_least *least, int last_place, int first_disparity)
 {
-    vec cells[ROW_PAIRS];
-    BM_UNROLL
-    for (int pair = 0; pair < ROW_PAIRS; pair++)
-        cells[pair] = load(rows->pairs[0][pair] + x);
-    two_least even = {splat_32(INT32_MAX), splat_32(INT32_MAX)};
-    two_least odd = even;
-    vec index = zeros();
-    int d = tried.min;
-    for (; d < tried.max; d += 2) {
-        try_disparity(&even, cells, rows, x + range.max - d, index);
-        try_disparity(&odd, cells, rows, x + range.max - d - 1, add_32(index, splat_32(1)));
-        index = add_32(index, splat_32(2));
+    vec none = splat_16(NO_COST);
+    int best = least_u16(least->first);
+    vec indices = sub_16(splat_16(last_place), least->place);
+    int index = least_u16(select_16(equal_16(least->first, splat_16(best)), indices, none));
+    vec apart = sub_16(splat_16(last_place - index), lane_numbers_16());
+    vec rivals = select_16(
+        equal_16(and_bits(indices, splat_16(LANES_16 - 1)), splat_16(index & (LANES_16 - 1))),
+        least->second, least->first);
+    int second =
+        least_u16(select_16(equal_16(and_bits(apart, splat_16(1)), zeros()), rivals, none));
+    return (int16_t)bm_cell_vote(best << BM_PROBE_INDEX_BITS | index,
+                                 second == NO_COST ? INT32_MAX : second << BM_PROBE_INDEX_BITS,
+                                 first_disparity);
+}
+
+/* Votes of the pair of cells at x, among the disparities `tried`. */
+static void vote(const cell_rows *rows, bm_range tried, int x, int16_t votes[2])
+{
+    votes[0] = votes[1] = BM_NO_VOTE;
+    if (tried.min > tried.max)
+        return;
+    /* Places count from the start of the group that holds the first. */
+    int skipped = (rows->range.max - tried.max) & -SLIDING_PLACES;
+    int first_place = rows->range.max - tried.max - skipped;
+    int last_place = rows->range.max - tried.min - skipped;
+    vec none = splat_16(NO_COST);
+    vec places = lane_numbers_16();
+    two_least least[2] = {{none, none, places}, {none, none, places}};
+    const uint8_t *other = rows->other + 2 * (x + skipped);
+    for (int place = 0; place <= last_place; place += LANES_16, other += VEC_BYTES) {
+        vec costs[2] = {zeros(), zeros()};
+        BM_UNROLL
+        for (int j = 0; j < CELL_HEIGHT; j++) {
+            vec bytes = load(other + j * rows->other_step);
+            costs[0] = add_sliding_sads(splat_word(rows->own[j] + x), bytes, false, costs[0]);
+            costs[1] =
+                add_sliding_sads(splat_word(rows->own[j] + x + CELL_WIDTH), bytes, true, costs[1]);
+        }
+        mask_16 is_tried = equal_16(clamp_s16(places, first_place, last_place), places);
+        offer(&least[0], select_16(is_tried, costs[0], none), places);
+        offer(&least[1], select_16(is_tried, costs[1], none), places);
+        places = add_16(places, splat_16(LANES_16));
     }
-    if (d == tried.max)
-        try_disparity(&even, cells, rows, x + range.max - d, index);
-
-    int32_t best[LANES_32];
-    int32_t second[LANES_32];
-    store(best, min_s32(even.first, odd.first));
-    store(second, select_32(less_s32(even.first, odd.first), even.second, odd.second));
-    for (int cell = 0; cell < LANES_16 / BM_PROBE_CELL_WIDTH; cell++)
-        votes[cell] = (int16_t)bm_cell_vote(best[2 * cell], second[2 * cell], tried.min);
+    votes[0] = vote_of(&least[0], last_place, tried.min);
+    votes[1] = vote_of(&least[1], last_place, tried.min);
 }
 
-enum { VECTOR_CELLS = LANES_16 / BM_PROBE_CELL_WIDTH };
-
-/* A vector is searched if any of its cells is worth it. */
 void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *scratch)
 {
     const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
     bm_range range = level->matched.range;
-    cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
+    cell_rows rows = stage_cell_rows(features, range, row * CELL_HEIGHT, scratch);
     int16_t *votes = BM_ROW(int16_t, &level->votes, row);
-    for (int first = 0; first < level->votes.width; first += VECTOR_CELLS) {
-        int count = bm_min(VECTOR_CELLS, level->votes.width - first);
-        unsigned wanted = 0;
-        for (int i = 0; i < count; i += 2)
-            wanted |= (unsigned)bm_is_worth_probing(level, (first + i) / 2, row) << i / 2;
-        if (wanted)
-            vote(&rows, range, range, first * BM_PROBE_CELL_WIDTH, votes + first);
-        for (int i = 0; i < count; i++)
-            if (!(wanted >> i / 2 & 1))
-                votes[first + i] = BM_NO_VOTE;
+    for (int cell = 0; cell < level->votes.width; cell += 2) {
+        votes[cell] = votes[cell + 1] = BM_NO_VOTE;
+        if (bm_is_worth_probing(level, cell / 2, row))
+            vote(&rows, range, cell * CELL_WIDTH, votes + cell);
     }
 }
 
@@ -109,12 +123,12 @@ static void probe_row_in_view(const bmatch_plane features[2], bm_range range,
                               const bmatch_plane *votes, int row, void *scratch)
 {
     int width = features[0].width;
-    cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
-    for (int x = 0; x < width; x += LANES_16) {
+    cell_rows rows = stage_cell_rows(features, range, row * CELL_HEIGHT, scratch);
+    for (int x = 0; x < width; x += PAIR_WIDTH) {
         int group = x - x % VIEW_GROUP;
         bm_range tried = {bm_max(range.min, group + 1 - width),
                           bm_min(range.max, group + VIEW_GROUP - 1)};
-        vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_PROBE_CELL_WIDTH);
+        vote(&rows, tried, x, BM_ROW(int16_t, votes, row) + x / CELL_WIDTH);
     }
 }
 

@@ -89,7 +89,7 @@ static inline const uint8_t *clamped_span(const uint8_t *row, int width, int x, 
 {
     if (x >= 0 && x + count <= width)
         return row + x;
-    int before = bm_clamp(-x, 0, count);
+    int before = bm_max(bm_min(-x, count), 0);
     int inside = bm_clamp(width - (x + before), 0, count - before);
     memset(spare, row[0], (size_t)before);
     if (inside > 0)
