@@ -48,6 +48,9 @@ PRIMITIVE vec bilinear_u8(vec a, vec b, vec c, vec d, corner_weights w)
 
 PRIMITIVE vec dot_pairs_u8(vec a, vec weights) { return X86(maddubs_epi16)(a, weights); }
 
+PRIMITIVE vec scale_even_s8(vec a, vec factors) { return X86(maddubs_epi16)(factors, a); }
+PRIMITIVE vec scale_odd_s8(vec a, vec factors) { return X86(maddubs_epi16)(shl_16(factors, 8), a); }
+
 PRIMITIVE vec dp4a_differences(vec a, vec b, vec c, vec d, vec sum)
 {
     vec factor = sub_8(c, d);
@@ -150,6 +153,12 @@ PRIMITIVE vec dot_pairs_u8(vec a, vec weights)
 {
     return add_16(mul_16(even_u8(a), even_u8(weights)), mul_16(odd_u8(a), odd_u8(weights)));
 }
+
+PRIMITIVE vec extend_s8(vec a) { return shr_s16(shl_16(a, 8), 8); }
+
+/* Every other byte, taken as signed, times its 16-bit lane of `factors`, which is under 128. */
+PRIMITIVE vec scale_even_s8(vec a, vec factors) { return mul_16(extend_s8(even_u8(a)), factors); }
+PRIMITIVE vec scale_odd_s8(vec a, vec factors) { return mul_16(extend_s8(odd_u8(a)), factors); }
 #endif
 
 PRIMITIVE vec weigh_pairs_u8(vec a, int even, int odd)

@@ -19,7 +19,8 @@ libcore_la_SOURCES += \
 	src/stereo/cpu/sgm_tile.h src/stereo/cpu/stages.h src/stereo/cpu/tally.c \
 	src/stereo/cpu/taps.h
 kernel_sources += \
-	src/stereo/cpu/activity.c src/stereo/cpu/block.c src/stereo/cpu/block_winners.c \
+	src/stereo/cpu/activity.c src/stereo/cpu/block.c src/stereo/cpu/block_keys.c \
+	src/stereo/cpu/block_winners.c \
 	src/stereo/cpu/describe.c src/stereo/cpu/fill.c src/stereo/cpu/finish.c \
 	src/stereo/cpu/left_right_check.c src/stereo/cpu/median.c src/stereo/cpu/patch_fit.c \
 	src/stereo/cpu/patch_search.c src/stereo/cpu/pool.c src/stereo/cpu/probe.c \

@@ -7,6 +7,7 @@
 #include "simd/median.h"
 #include "simd/orders.h"
 #include "simd/planar.h"
+#include "simd/sliding.h"
 #include "simd/transpose.h"
 #include "simd/windows.h"
 
@@ -330,6 +331,15 @@ static uint32_t over_word(int (*term)(int, int), int word)
     return (uint32_t)sum;
 }
 
+/* The first word of the lane's group of a, against b from the lane's place plus `start` on. */
+static int sliding_sad(int lane, int start)
+{
+    int group = lane / SLIDING_PLACES * 16, sum = 0;
+    for (int k = 0; k < 4; k++)
+        sum += bm_abs(a.u8[group + k] - b.u8[group + start + lane % SLIDING_PLACES + k]);
+    return sum;
+}
+
 static void check_video_instructions(int right, int down)
 {
     EXPECT_8(vabsdiff4(A, B), distance(a.u8[i], b.u8[i]));
@@ -342,6 +352,12 @@ static void check_video_instructions(int right, int down)
               (c.u8[i] * (8 - right) + d.u8[i] * right) * down + 32) /
                  64);
 
+    EXPECT_8(load_for_sliding(b.u8), b.u8[i / 16 * SLIDING_PLACES + i % 16]);
+    EXPECT_8(splat_word(a.u8 + 1), a.u8[1 + i % 4]);
+    const vec words = zip_low_64(zip_low_32(A, A), zip_low_32(A, A));
+    EXPECT_16(add_sliding_sads(words, B, false, C), c.u16[i] + sliding_sad(i, 0));
+    EXPECT_16(add_sliding_sads(words, B, true, C), c.u16[i] + sliding_sad(i, 4));
+
     static lanes rough;
     store(&rough, rough_squares_of_words(add_rough_squares(A, B, zeros())));
     for (int i = 0; i < LANES_32; i++)
@@ -353,6 +369,8 @@ static void check_small_bytes(void)
 {
     EXPECT_16(dot_pairs_u8(A, and_bits(B, splat_8(63))),
               a.u8[2 * i] * (b.u8[2 * i] & 63) + a.u8[2 * i + 1] * (b.u8[2 * i + 1] & 63));
+    EXPECT_16(scale_even_s8(A, shr_u16(B, 9)), a.s8[2 * i] * (b.u16[i] >> 9));
+    EXPECT_16(scale_odd_s8(A, shr_u16(B, 9)), a.s8[2 * i + 1] * (b.u16[i] >> 9));
     EXPECT_16(weigh_pairs_u8(A, 1, 3), a.u8[2 * i] + 3 * a.u8[2 * i + 1]);
     limit_bytes(127);
     EXPECT_8(vabsdiff4_small(A, B), distance(a.u8[i], b.u8[i]));

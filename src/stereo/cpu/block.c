@@ -6,17 +6,11 @@
  * Lanes are disparities, the largest first. A lane's bytes are those of the entering and the
  * leaving row, so one vabsdiff4 serves both. Sums take 16 bits where a whole window's largest is
  * under 32767 (bm_block_is_wide), else 32: 255^2 pixels of 255^2 are under 2^32. Steps between may
- * wrap, which cancels. */
+ * wrap, which cancels. The smallest sums take a faster way, in block_keys.c. */
 #include "simd/planar.h"
 #include "stereo/cpu/block_winners.h"
 
 enum { MAX_CHUNK = 4 }; /* vectors of running sums held in registers */
-
-typedef struct block_tile {
-    const bm_stereo_level *level;
-    bm_block_buffers buffers;
-    int x, width;
-} block_tile;
 
 /* ---- Staging: a lane holds a pixel of the row that enters the window and of the one that leaves.
  * Wide texture keeps whole words instead, the entering row's in plane 0 and the other's in 1. ----
@@ -34,7 +28,7 @@ static void add_to_words(uint32_t *words, const uint8_t *bytes, int count, int s
     }
 }
 
-static void stage_plane(const block_tile *tile, int view, int plane, const uint8_t *spans[2],
+static void stage_plane(const bm_block_tile *tile, int view, int plane, const uint8_t *spans[2],
                         int count)
 {
     uint8_t *pairs = tile->buffers.pairs[view];
@@ -50,7 +44,7 @@ static void stage_plane(const block_tile *tile, int view, int plane, const uint8
 }
 
 /* While the window fills, the leaving row is 0 in both views and so costs nothing. */
-static void stage_rows(const block_tile *tile, int entering, bool filling)
+static void stage_rows(const bm_block_tile *tile, int entering, bool filling)
 {
     const bm_stereo_level *level = tile->level;
     int window = level->settings.window;
@@ -120,7 +114,7 @@ PRIMITIVE vec sub_sums(vec a, vec b, bool wide) { return wide ? sub_32(a, b) : s
 
 /* Moves columns first to end - 1 down a row, for `chunk` vectors of disparities from byte `lane`
  * on. With `emit`, each column completes the window of one pixel of the group. */
-PRIMITIVE void advance_chunk(const block_tile *tile, int first, int end, int lane, int chunk,
+PRIMITIVE void advance_chunk(const bm_block_tile *tile, int first, int end, int lane, int chunk,
                              bool emit, bool wide, int prefilter, int cost)
 {
     const bm_block_buffers buffers = tile->buffers;
@@ -158,7 +152,7 @@ PRIMITIVE void advance_chunk(const block_tile *tile, int first, int end, int lan
         store(buffers.running + lane + v * VEC_BYTES, running[v]);
 }
 
-PRIMITIVE void advance_chunks(const block_tile *tile, int first, int end, bool emit, bool wide,
+PRIMITIVE void advance_chunks(const bm_block_tile *tile, int first, int end, bool emit, bool wide,
                               int prefilter, int cost)
 {
     int lane = 0;
@@ -168,7 +162,7 @@ PRIMITIVE void advance_chunks(const block_tile *tile, int first, int end, bool e
         advance_chunk(tile, first, end, lane, MAX_CHUNK / 2, emit, wide, prefilter, cost);
 }
 
-PRIMITIVE void advance_any(const block_tile *tile, int first, int end, bool emit, int prefilter,
+PRIMITIVE void advance_any(const bm_block_tile *tile, int first, int end, bool emit, int prefilter,
                            int cost)
 {
     if (tile->buffers.shape.wide || (prefilter == BM_LUMA && cost == BM_SSD))
@@ -177,19 +171,19 @@ PRIMITIVE void advance_any(const block_tile *tile, int first, int end, bool emit
         advance_chunks(tile, first, end, emit, false, prefilter, cost);
 }
 
-static void advance_apron(const block_tile *tile, int first, int end)
+static void advance_apron(const bm_block_tile *tile, int first, int end)
 {
     WITH_CONSTANT_COST(&tile->level->settings, advance_any, tile, first, end, false)
 }
 
-static void advance_group(const block_tile *tile, int first, int end)
+static void advance_group(const bm_block_tile *tile, int first, int end)
 {
     WITH_CONSTANT_COST(&tile->level->settings, advance_any, tile, first, end, true)
 }
 
 /* Narrow sums of the padding start at 32768, above all others. Wide sums all start at 2^31, so
  * that they compare as signed, and the padding is raised to the top when the winners are picked. */
-static void mark_padding(const block_tile *tile)
+static void mark_padding(const bm_block_tile *tile)
 {
     int length = bm_range_length(tile->level->matched.range);
     void *padding = tile->buffers.padding;
@@ -201,7 +195,7 @@ static void mark_padding(const block_tile *tile)
 
 /* A tile's short rows are no stream that the hardware would follow, and a store that misses holds
  * up all the sums' stores behind it. */
-PRIMITIVE void prefetch_row(const block_tile *tile, int y)
+PRIMITIVE void prefetch_row(const bm_block_tile *tile, int y)
 {
     const bm_stereo_level *level = tile->level;
     int entering = y + level->settings.window / 2;
@@ -224,7 +218,7 @@ PRIMITIVE void prefetch_row(const block_tile *tile, int y)
     }
 }
 
-static void search_row(const block_tile *tile, int y)
+static void search_row(const bm_block_tile *tile, int y)
 {
     int apron = tile->level->settings.window - 1;
     for (int lane = 0; lane < tile->buffers.shape.depth; lane += VEC_BYTES)
@@ -241,7 +235,7 @@ static void search_row(const block_tile *tile, int y)
 void BM_PER_ISA(bm_stereo_block)(const bm_stereo_level *level, int index, void *scratch)
 {
     bm_layout layout = {(uintptr_t)scratch, 0};
-    block_tile tile = {.level = level, .buffers = bm_take_block_buffers(level, &layout)};
+    bm_block_tile tile = {.level = level, .buffers = bm_take_block_buffers(level, &layout)};
     const bm_block_shape *shape = &tile.buffers.shape;
     tile.x = index % shape->across * shape->width;
     tile.width = bm_min(shape->width, level->width - tile.x);
@@ -253,8 +247,12 @@ void BM_PER_ISA(bm_stereo_block)(const bm_stereo_level *level, int index, void *
     memset(tile.buffers.columns, 0, (size_t)shape->columns * (size_t)shape->depth);
     memset(tile.buffers.windows - BM_ALIGNMENT, 0, bm_windows_size(shape));
     for (int y = top - 2 * radius; y < bottom; y++) {
-        stage_rows(&tile, y + radius, y <= top);
         prefetch_row(&tile, y + 1);
+        if (shape->keyed) {
+            advance_keyed_row(&tile, y, top);
+            continue;
+        }
+        stage_rows(&tile, y + radius, y <= top);
         if (y < top)
             advance_apron(&tile, 0, columns);
         else

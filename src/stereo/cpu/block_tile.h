@@ -7,12 +7,22 @@
 
 #include "stereo/cpu/kernels.h"
 
-enum { BM_BLOCK_GROUP = 64 }; /* pixels that are searched before their winners are picked */
+enum {
+    BM_BLOCK_GROUP = 64, /* pixels that are searched before their winners are picked */
+    BM_BLOCK_PLACE_BITS = 5,
+    BM_MAX_KEYED_WINDOW = 9
+};
+static_assert(BM_MAX_KEYED_WINDOW * BM_MAX_SOBEL_DIFFERENCE <= INT8_MAX &&
+                  (BM_MAX_KEYED_WINDOW * BM_MAX_KEYED_WINDOW * BM_MAX_SOBEL_DIFFERENCE + 1)
+                          << BM_BLOCK_PLACE_BITS <
+                      UINT16_MAX,
+              "two columns differ by a signed byte, and a key fits 16 bits");
 
 typedef struct bm_block_shape {
     int width, height; /* of a tile */
     int across, down;  /* tiles in the image */
     bool wide;         /* sums take 32 bits, not 15 */
+    bool keyed;        /* they are small enough for block_keys.c */
     int depth;         /* bytes of sums per pixel: the range, padded to pairs of vectors */
     int columns;       /* of a tile and its aprons */
     bm_block_shifts shifts;
@@ -28,6 +38,12 @@ typedef struct bm_block_buffers {
     ptrdiff_t pair_step;
     uint8_t *spare[2];
 } bm_block_buffers;
+
+typedef struct bm_block_tile {
+    const bm_stereo_level *level;
+    bm_block_buffers buffers;
+    int x, width;
+} bm_block_tile;
 
 /* The gap between pixels gives the ends of the range a neighbour, and spreads them over the cache.
  */
@@ -50,6 +66,8 @@ static inline bm_block_shape bm_block_shape_of(const bm_stereo_level *level)
     shape.down = bm_divide_up(level->height, bm_max(192, 4 * window));
     shape.height = bm_divide_up(level->height, shape.down);
     shape.wide = bm_block_is_wide(&level->settings);
+    shape.keyed = level->settings.prefilter == BM_SOBEL && level->settings.cost == BM_SAD &&
+                  window <= BM_MAX_KEYED_WINDOW;
     shape.shifts = bm_block_shifts_of(&level->settings);
     shape.depth =
         bm_round_up(bm_range_length(level->matched.range) * (shape.wide ? 4 : 2), 2 * BM_ALIGNMENT);

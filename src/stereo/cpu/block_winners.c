@@ -7,26 +7,13 @@
  * overlap. */
 #include "stereo/cpu/block_winners.h"
 
+enum { USUAL_DEPTH = 256 };
+
 typedef struct group {
     uint8_t *windows;
     const uint8_t *padding;
     int count, length, depth;
 } group;
-
-/* A value per pixel, in the form of the sums: 16 bits, or 32 with the top one flipped. */
-typedef union pixel_values {
-    uint16_t narrow[BM_BLOCK_GROUP];
-    uint32_t wide[BM_BLOCK_GROUP];
-} pixel_values;
-
-/* Sums are up to 32767, which also stands for no second best. */
-typedef struct group_winners {
-    uint16_t index[BM_BLOCK_GROUP];
-    uint16_t rise_below[BM_BLOCK_GROUP], rise_above[BM_BLOCK_GROUP];
-    pixel_values sum, second; /* narrow in the end */
-} group_winners;
-
-PRIMITIVE vec lesser(vec a, vec b, bool wide) { return wide ? min_s32(a, b) : min_u16(a, b); }
 
 PRIMITIVE uint8_t *sums_of(const group *group, int pixel)
 {
@@ -82,7 +69,7 @@ PRIMITIVE void index_by_lane(const group *group, int first, const pixel_values *
 }
 
 /* Each 16 bytes of the result hold, for the pixels from `first` on, the least of those bytes' own
- * lanes. Folding pixels into each other takes half the instructions of a reduction apiece. */
+ * lanes. */
 PRIMITIVE vec fold_pixels(const group *group, int first, const pixel_values *least, bool wide)
 {
     vec pixels[8], quarters[4];
@@ -95,14 +82,8 @@ PRIMITIVE vec fold_pixels(const group *group, int first, const pixel_values *lea
     }
     BM_UNROLL
     for (int i = 0; i < 4; i++)
-        quarters[i] = wide ? pixels[i]
-                           : min_u16(zip_low_16(pixels[2 * i], pixels[2 * i + 1]),
-                                     zip_high_16(pixels[2 * i], pixels[2 * i + 1]));
-    vec a =
-        lesser(zip_low_32(quarters[0], quarters[1]), zip_high_32(quarters[0], quarters[1]), wide);
-    vec b =
-        lesser(zip_low_32(quarters[2], quarters[3]), zip_high_32(quarters[2], quarters[3]), wide);
-    return lesser(zip_low_64(a, b), zip_high_64(a, b), wide);
+        quarters[i] = wide ? pixels[i] : fold_two(pixels[2 * i], pixels[2 * i + 1]);
+    return fold_four(quarters, wide);
 }
 
 /* Each pixel's least sum; or, given those as `least`, the index of its winner. */
@@ -210,6 +191,34 @@ PRIMITIVE vec block_margins(const group_winners *winners, int i, int shift)
     return select_16(less_s16(lead, shr_u16(second, BM_BLOCK_UNIQUENESS_SHIFT)), zeros(), margin);
 }
 
+void write_block_winners(const bm_stereo_level *level, const bm_block_buffers *buffers,
+                         const group_winners *winners, int x, int y, int count)
+{
+    int shift = buffers->shape.shifts.byte;
+    for (int i = 0; i < count; i += LANES_16)
+        store(BM_ROW(int16_t, &level->matched.values, y) + x + i, block_values(level, winners, i));
+    for (int i = 0; i < count; i += VEC_BYTES) {
+        store(BM_ROW(uint8_t, &level->cost, y) + x + i,
+              pack_u8(shr_u16(load(winners->sum.narrow + i), shift),
+                      shr_u16(load(winners->sum.narrow + i + LANES_16), shift)));
+        store(
+            BM_ROW(uint8_t, &level->margin, y) + x + i,
+            pack_u8(block_margins(winners, i, shift), block_margins(winners, i + LANES_16, shift)));
+    }
+}
+
+/* The usual range gets loops without a branch. */
+PRIMITIVE bool is_usual(int depth) { return VEC_BYTES > 16 && depth == USUAL_DEPTH; }
+
+void least_of_pixels(const bm_block_buffers *buffers, int count, pixel_values *least)
+{
+    int depth = buffers->shape.depth;
+    if (is_usual(depth))
+        reduce_pixels(&(group){buffers->windows, NULL, count, 0, USUAL_DEPTH}, least, NULL, false);
+    else
+        reduce_pixels(&(group){buffers->windows, NULL, count, 0, depth}, least, NULL, false);
+}
+
 void pick_block_winners(const bm_stereo_level *level, const bm_block_buffers *buffers, int x, int y,
                         int count)
 {
@@ -225,21 +234,10 @@ void pick_block_winners(const bm_stereo_level *level, const bm_block_buffers *bu
         find_winners(group, depth, &winners, true);
         make_narrow(&winners.sum, buffers->shape.shifts.sum);
         make_narrow(&winners.second, buffers->shape.shifts.sum);
-    } else if (VEC_BYTES > 16 && depth == 256) { /* the usual range gets loops without a branch */
-        find_winners(group, 256, &winners, false);
+    } else if (is_usual(depth)) {
+        find_winners(group, USUAL_DEPTH, &winners, false);
     } else {
         find_winners(group, depth, &winners, false);
     }
-
-    int shift = buffers->shape.shifts.byte;
-    for (int i = 0; i < count; i += LANES_16)
-        store(BM_ROW(int16_t, &level->matched.values, y) + x + i, block_values(level, &winners, i));
-    for (int i = 0; i < count; i += VEC_BYTES) {
-        store(BM_ROW(uint8_t, &level->cost, y) + x + i,
-              pack_u8(shr_u16(load(winners.sum.narrow + i), shift),
-                      shr_u16(load(winners.sum.narrow + i + LANES_16), shift)));
-        store(BM_ROW(uint8_t, &level->margin, y) + x + i,
-              pack_u8(block_margins(&winners, i, shift),
-                      block_margins(&winners, i + LANES_16, shift)));
-    }
+    write_block_winners(level, buffers, &winners, x, y, count);
 }
