@@ -6,8 +6,16 @@
 /* Not static: nvcc would put a hash of the source's path into the names of its arrays. */
 #define BM_SHARING inline __attribute__((device, always_inline))
 #define BM_BLOCK_SHARED __attribute__((shared))
+
+/* Unless told that one block at a time will do, the assembler spills a few registers to fit more.
+ * The kernels are tuned on sm_90, where they fit without that. */
+#if defined __NVCC__ && __CUDA_ARCH__ != 900
+#define BM_BOUNDS(threads) launch_bounds(threads, 1)
+#else
+#define BM_BOUNDS(threads) launch_bounds(threads)
+#endif
 #define BM_KERNEL(name, threads, type, job)                                                        \
-    extern "C" __attribute__((global, launch_bounds(threads))) void name(type const job)
+    extern "C" __attribute__((global, BM_BOUNDS(threads))) void name(type const job)
 
 #undef BM_UNROLL
 #define BM_UNROLL BM_PRAGMA(unroll)
