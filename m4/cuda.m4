@@ -9,35 +9,41 @@ EOF
   rm -f conftest.cu conftest.gpu
 ])
 
-# nvcc makes machine code for each architecture, and PTX for the first, which the driver compiles
-# for any later GPU. By default the PTX is for the oldest that this nvcc knows.
+# nvcc makes machine code for each architecture, and PTX, which the driver compiles for any other
+# GPU: that of the last for later GPUs, and that of the first for those in between.
 AC_DEFUN([BMATCH_TRY_NVCC], [
+  AS_CASE([$cuda_arch], [all | native], [
+    # Before 11.2, nvcc cannot list what it knows.
+    known=`"$CUDACXX" --list-gpu-code 2>/dev/null || printf 'sm_%s\n' 61 62 70 72 75 80`
+    cuda_arch=`echo "$known" | $SHELL "$srcdir/src/gpu/architectures" $cuda_arch "$host_cpu"`])
   set x $cuda_arch
-  ptx_arch=$[2]
-  AS_IF([test -z "$cuda_arch"], [
-    known=`"$CUDACXX" --list-gpu-code 2>/dev/null`
-    AS_CASE([$known], [*sm_61*], [ptx_arch=61], [ptx_arch=75])
-    AS_CASE([$known], [*sm_90*], [cuda_arch=90], [cuda_arch=$ptx_arch])])
-  cuda_flags="-gencode arch=compute_$ptx_arch,code=compute_$ptx_arch"
+  first_arch=$[2]
+  cuda_flags="-gencode arch=compute_$first_arch,code=compute_$first_arch"
+  cuda_code=
   for arch in $cuda_arch; do
     cuda_flags="$cuda_flags -gencode arch=compute_$arch,code=sm_$arch"
+    cuda_code="$cuda_code sm_$arch"
   done
-  BMATCH_TRY_CUDA([$CUDACXX -std=c++17 -fmad=false],
-                  [-fatbin -Xfatbin -compress-all -Xptxas -v $cuda_flags])
-  cuda_ptx_flags="-ptx -arch=compute_$ptx_arch"
-  cuda_summary="$CUDACXX, machine code for $cuda_arch, PTX for $ptx_arch and later"
+  AS_IF([test -n "$cuda_arch"], [
+    test $arch = $first_arch ||
+      cuda_flags="$cuda_flags -gencode arch=compute_$arch,code=compute_$arch"
+    BMATCH_TRY_CUDA([$CUDACXX -std=c++17 -fmad=false],
+                    [-fatbin -Xfatbin -compress-all -Xptxas -v $cuda_flags])])
+  cuda_ptx_flags="-ptx -arch=compute_$first_arch"
+  cuda_code="machine code for$cuda_code and PTX for sm_$first_arch and later"
 ])
 
 # clang needs nothing of NVIDIA's to make PTX, which the driver compiles for the GPU at hand.
 AC_DEFUN([BMATCH_TRY_CLANG], [
-  set x $cuda_arch 61
+  AS_CASE([$cuda_arch], [all | native], [cuda_arch=61])
+  set x $cuda_arch
   arch=$[2]
   cuda_flags="-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent"
   cuda_flags="$cuda_flags --cuda-gpu-arch=sm_$arch -std=c++17 -O3 -ffp-contract=off"
   AS_IF([test "$arch" -le 75], [ptx=63], [test "$arch" -le 86], [ptx=71], [ptx=78])
   BMATCH_TRY_CUDA([$CUDACXX $cuda_flags -Xclang -target-feature -Xclang +ptx$ptx], [-S])
   cuda_ptx_flags=-S
-  cuda_summary="$CUDACXX, PTX for $arch and later"
+  cuda_code="PTX for sm_$arch and later"
 ])
 
 # The tests' stand-in driver is a shared library with the kernels, built as C++17 for this machine.
@@ -54,7 +60,8 @@ AC_DEFUN([BMATCH_CUDA], [
     [leave out the GPU back end, which by default is built where nvcc or clang is found])],
     [], [enable_cuda=check])
   AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch=LIST],
-    [GPU architectures, oldest first, from 61 on (default: machine code for 90, PTX for the rest)])])
+    [GPU architectures: all, for each family that the compiler knows (default); native, for this
+     machine's GPUs; or numbers from 61 on, oldest first, such as 80,90])])
   AC_ARG_VAR([CUDACXX], [compiler for device code: nvcc or clang])
   AC_ARG_VAR([CUDAFLAGS], [more flags for CUDACXX])
   AC_SEARCH_LIBS([dlopen], [dl])
@@ -63,7 +70,7 @@ AC_DEFUN([BMATCH_CUDA], [
   AS_IF([test "$enable_cuda" != no], [
     AC_MSG_CHECKING([for a compiler of device code])
     for CUDACXX in ${CUDACXX:-nvcc /usr/local/cuda/bin/nvcc clang}; do
-      cuda_arch=`echo "$with_cuda_arch" | sed 's/sm_//g; s/,/ /g'`
+      cuda_arch=`echo "${with_cuda_arch:-all}" | sed 's/sm_//g; s/,/ /g'`
       AS_CASE([`"$CUDACXX" --version 2>/dev/null`],
               [*NVIDIA*], [BMATCH_TRY_NVCC],
               [*clang*], [BMATCH_TRY_CLANG])
@@ -76,7 +83,8 @@ AC_DEFUN([BMATCH_CUDA], [
     AS_IF([test "$enable_cuda" = yes], [AC_MSG_ERROR(m4_normalize([
       --enable-cuda was given, but neither nvcc nor clang builds device code for these
       architectures; install one or name it in CUDACXX, and see config.log]))])
-    cuda_summary=no])
+    cuda_code= cuda_summary=no], [cuda_summary="$CUDACXX, $cuda_code"])
+  AC_SUBST([CUDA_CODE], [$cuda_code])
   AC_SUBST([CUDA_COMPILE])
   AC_SUBST([CUDA_IMAGE_FLAGS])
   AC_SUBST([CUDA_PTX_FLAGS], [$cuda_ptx_flags])

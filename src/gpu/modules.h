@@ -10,4 +10,7 @@ typedef struct bm_module {
 /* Ends with a null name. A build without CUDA has nothing else. */
 extern const bm_module bm_modules[];
 
+/* In words, the architectures that the images serve. */
+extern const char bm_device_code[];
+
 #endif

@@ -4,8 +4,8 @@ EXTRA_DIST += \
 	tests/packaging/debian/source/format tests/packaging/debian/bmatch.install \
 	tests/packaging/debian/libbmatch0.install tests/packaging/debian/libbmatch-dev.install \
 	tests/packaging/debian/python3-bmatch.install tests/packaging/try-pip \
-	tests/packaging/test_python_build.py
-TESTS += tests/packaging/test_python_build.py
+	tests/packaging/test_architectures.py tests/packaging/test_python_build.py
+TESTS += tests/packaging/test_architectures.py tests/packaging/test_python_build.py
 
 # make distcheck runs this too.
 installcheck-local:
