@@ -25,6 +25,13 @@ enum bm_scratch {
     BM_SCRATCH_COUNT
 };
 
+/* What the back end "auto" learns from a context's jobs on the CPU. */
+typedef struct bm_cpu_history {
+    double spent_ms;
+    double last_estimate_ms; /* equal for jobs of one kind, size and number of threads */
+    double least_ms;         /* of the jobs in a row that had this estimate */
+} bm_cpu_history;
+
 struct bmatch_context {
     bm_options options;                  /* as set */
     bm_options resolved;                 /* as the last match used them */
@@ -37,9 +44,9 @@ struct bmatch_context {
     struct bm_gpu *gpu;   /* NULL until a GPU is first used */
     void (*release_gpu)(struct bm_gpu *gpu);
     bool gpu_unusable;            /* "auto" has tried the GPU and waits for another choice of it */
-    int64_t expected_pairs;       /* 0 where unknown */
+    int64_t expected_pairs;       /* those still to come; 0 where unknown */
     bool last_pair_was_untouched; /* by alignment; only a GPU's time depends on it */
-    double cpu_ms_spent;
+    bm_cpu_history on_cpu;
 
     int last_job;                             /* the bmatch_job that `resolved` describes, or 0 */
     bmatch_plane last_extras[BM_EXTRA_COUNT]; /* as that job found them */

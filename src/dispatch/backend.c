@@ -4,11 +4,12 @@
 #include "base/tiles.h"
 #include "gpu/driver.h"
 
-/* Loading the driver, making its context, and giving both up at exit. */
-static const double START_MS = 250;
+/* Measured with an H200. The driver's start is loading it, making its context, and giving both up
+ * at exit. Each bmatch_context then takes its own memory and modules, one after the other. */
+static const double DRIVER_START_MS = 350, CONTEXT_START_MS = 10;
 
-/* Copies and launches remain on a GPU; this is the share of the CPU's time that it saves. */
-static const double SHARE_SAVED = 0.9;
+/* With its copies and launches, a GPU does the work of about this many cores. */
+static const double GPU_CORES = 40;
 
 bool bm_any_on_device(const bmatch_plane *extras, const bmatch_plane *a, const bmatch_plane *b,
                       const bmatch_plane *result, bmatch_extra first, bmatch_extra last)
@@ -20,15 +21,32 @@ bool bm_any_on_device(const bmatch_plane *extras, const bmatch_plane *a, const b
            result->memory == BMATCH_DEVICE;
 }
 
-static bool gpu_pays(const bmatch_context *context, double cpu_ms)
+/* The estimates are a factor of two off on many machines, so a like job's own time beats them. */
+static double predict_cpu_ms(const bm_cpu_history *history, const bm_work *work)
 {
-    if (context->gpu_unusable)
-        return false;
+    return history->last_estimate_ms == work->cpu_ms ? history->least_ms : work->cpu_ms;
+}
+
+static void note_cpu_job(bm_cpu_history *history, const bm_work *work, double ms)
+{
+    if (history->last_estimate_ms != work->cpu_ms || ms < history->least_ms)
+        history->least_ms = ms;
+    history->last_estimate_ms = work->cpu_ms;
+    history->spent_ms += ms;
+}
+
+/* A run of unknown length is taken to go on for as long as it has lasted, which at worst takes
+ * about twice the time of the better choice. Several pairs may have a context for each core. */
+static bool gpu_pays(const bmatch_context *context, const bm_work *work)
+{
     if (bm_driver_started())
         return true;
-    double run_ms = context->expected_pairs ? (double)context->expected_pairs * cpu_ms
-                                            : context->cpu_ms_spent + cpu_ms;
-    return run_ms * SHARE_SAVED > START_MS;
+    const int64_t pairs = context->expected_pairs;
+    const double cores = bmatch_default_threads();
+    const double pair_ms = predict_cpu_ms(&context->on_cpu, work);
+    const double left_ms = pairs ? (double)pairs * pair_ms : context->on_cpu.spent_ms + pair_ms;
+    const double start_ms = DRIVER_START_MS + CONTEXT_START_MS * (pairs == 1 ? 1 : cores);
+    return left_ms * GPU_CORES / (GPU_CORES + cores) > start_ms;
 }
 
 static bmatch_status run_on_cpu(bmatch_context *context, const bm_work *work)
@@ -36,7 +54,7 @@ static bmatch_status run_on_cpu(bmatch_context *context, const bm_work *work)
     context->resolved.backend = BM_CPU;
     double start = bm_now_ms();
     bmatch_status status = bm_lead_team(context, work->on_cpu, work->job);
-    context->cpu_ms_spent += bm_now_ms() - start;
+    note_cpu_job(&context->on_cpu, work, bm_now_ms() - start);
     return status;
 }
 
@@ -70,7 +88,7 @@ static bmatch_status try_gpu(bmatch_context *context, const bm_work *work)
         status != BMATCH_ERROR_DEVICE)
         return status;
     context->gpu_unusable = true;
-    if (status != BMATCH_ERROR_UNAVAILABLE)
+    if (!bm_no_gpu_present())
         bm_warn(context, "gpu-fallback", "matching on the CPU instead: %s", context->message);
     context->message[0] = '\0';
     return run_on_cpu(context, work);
@@ -81,7 +99,8 @@ bmatch_status bm_run_on_backend(bmatch_context *context, const bm_work *work)
     int wanted = context->options.backend;
     if (wanted == BM_CUDA || work->device_planes)
         return run_on_gpu(context, work);
-    if (wanted == BM_AUTO && gpu_pays(context, work->cpu_ms))
-        return try_gpu(context, work);
-    return run_on_cpu(context, work);
+    const bool on_gpu = wanted == BM_AUTO && !context->gpu_unusable && gpu_pays(context, work);
+    if (context->expected_pairs > 1)
+        context->expected_pairs--;
+    return on_gpu ? try_gpu(context, work) : run_on_cpu(context, work);
 }

@@ -10,22 +10,35 @@ enum {
     CU_SUCCESS = 0,
     CU_INVALID_VALUE = 1,
     CU_OUT_OF_MEMORY = 2,
+    CU_STUB_LIBRARY = 34,
+    CU_DEVICE_UNAVAILABLE = 46,
     CU_NO_DEVICE = 100,
+    CU_INVALID_IMAGE = 200,
     CU_NO_BINARY_FOR_GPU = 209,
+    CU_INVALID_PTX = 218,
+    CU_JIT_COMPILER_NOT_FOUND = 221,
     CU_UNSUPPORTED_PTX_VERSION = 222,
+    CU_JIT_DISABLED = 223,
     CU_NOT_FOUND = 500,
-    CU_LAUNCH_FAILED = 719
+    CU_LAUNCH_FAILED = 719,
+    CU_SYSTEM_NOT_READY = 802,
+    CU_DRIVER_MISMATCH = 803,
+    CU_COMPAT_NOT_SUPPORTED = 804
 };
 
 /* Attributes of devices, and of functions. */
 enum {
     CU_MULTIPROCESSORS = 16,
+    CU_COMPUTE_MODE = 20,
     CU_THREADS_PER_MULTIPROCESSOR = 39,
     CU_CAPABILITY_MAJOR = 75,
     CU_CAPABILITY_MINOR = 76,
     CU_SHARED_BYTES_OPT_IN = 97
 };
 enum { CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
+
+/* Compute modes, besides the default. */
+enum { CU_PROHIBITED = 2, CU_EXCLUSIVE_PROCESS = 3 };
 
 /* A stream that does not wait for the default stream. */
 enum { CU_NON_BLOCKING = 1 };
@@ -58,6 +71,7 @@ typedef struct cu_copy {
 /* X(name, suffix of the symbol, parameters). Each returns a result. */
 #define BM_DRIVER_CALLS(X)                                                                         \
     X(cuInit, , (unsigned flags))                                                                  \
+    X(cuDriverGetVersion, , (int *version))                                                        \
     X(cuGetErrorString, , (int result, const char **text))                                         \
     X(cuDeviceGetCount, , (int *count))                                                            \
     X(cuDeviceGet, , (int *device, int index))                                                     \
@@ -98,8 +112,13 @@ typedef struct bm_driver {
     BM_DRIVER_CALLS(BM_DRIVER_FIELD)
 } bm_driver;
 
-/* Loads and starts the driver, once in a process. NULL where that fails; `reason` then says why. */
+/* Loads and starts the driver, once in a process. NULL where that fails; `reason` then says why,
+ * and what to do. */
 const bm_driver *bm_start_driver(const char **reason);
+
+/* Whether the process has no GPU to miss: the machine has none, or it is hidden on purpose. It
+ * starts the driver to find out. */
+bool bm_no_gpu_present(void);
 
 /* Whether the driver is running already, so that using it costs no start. */
 bool bm_driver_started(void);

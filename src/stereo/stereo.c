@@ -18,7 +18,8 @@ static double estimate_cpu_ms(const bm_stereo_job *job)
                                                            : 0.15;
     if (settings->method == BM_SGM && !settings->raw && length > 40)
         length = 40;
-    return (8 + length * ns_per_disparity) * image->width * image->height * 1e-6;
+    double ns_per_pixel = (8 + length * ns_per_disparity) * (settings->coarse ? 0.4 : 1);
+    return ns_per_pixel * image->width * image->height * 1e-6;
 }
 
 static bmatch_status match(bmatch_context *context, const bm_stereo_call *call)

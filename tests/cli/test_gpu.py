@@ -1,5 +1,6 @@
 """The program on the stand-in driver and, where there is one, on a real GPU."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ def stand_in(**variables):
 
 
 def real_gpu():
-    if b"sm_" not in run("info").stdout:
+    if records("info")[0]["gpu_problems"]:
         pytest.skip("needs a GPU")
     return {}
 
@@ -53,6 +54,45 @@ def test_motion_is_the_same_on_real_scenes(search):
 def test_info_lists_each_gpu():
     listing = run("info", env=stand_in()).stdout
     assert b"Stand-in 0" in listing and b"Stand-in 1" in listing
+    assert b"unusable" not in listing
+    assert records("info", env=stand_in())[0]["gpu_problems"] == []
+
+
+@pytest.mark.parametrize(
+    ("failure", "gpus", "words"),
+    [
+        ("cuInit 803", 0, "reboot"),
+        ("cuModuleLoadData 209", 2, "run ./quickstart on this machine"),
+        ("cuModuleLoadData 222", 2, "update the driver"),
+        ("cuDevicePrimaryCtxRetain 46", 2, "compute mode is prohibited"),
+    ],
+)
+def test_info_explains_an_unusable_gpu(failure, gpus, words):
+    env = stand_in(STAND_IN_FAIL=failure, STAND_IN_COMPUTE_MODE="2")
+    assert words in run("info", env=env).stdout.decode()
+    [machine] = records("info", env=env)
+    assert len(machine["gpus"]) == gpus
+    assert [words in problem for problem in machine["gpu_problems"]] == [True] * max(gpus, 1)
+
+
+@pytest.mark.parametrize(
+    ("variables", "warnings"),
+    [
+        ({"STAND_IN_FAIL": "cuModuleLoadData 209"}, 1),
+        ({"STAND_IN_FAIL": "cuInit 803"}, 1),
+        ({"STAND_IN_FAIL": "cuInit 803", "CUDA_VISIBLE_DEVICES": ""}, 0),
+    ],
+)
+@pytest.mark.parametrize("outputs", [["-o", "out.csv"], ["-o", "out.csv", "--backward", "%d.flo"]])
+def test_auto_warns_once_in_a_run_of_several_workers(variables, warnings, outputs):
+    # A pipe does not tell its length, so the end of --frames stands for it.
+    clip = b"YUV4MPEG2 W64 H48 F25:1 Cmono\n"
+    clip += b"".join(b"FRAME\n" + frame[:48, :64].tobytes() for frame in pan(9))
+    options = *outputs, "--frames=0:2000000000", "--threads=4", "--json"
+    done = run("motion", "-", *options, input=clip, env=stand_in(**variables))
+    assert done.stderr.count("matching on the CPU instead") == warnings
+    codes = [json.loads(line)["warning_codes"] for line in done.stdout.splitlines()]
+    assert len(codes) == 8 and sum(codes, []).count("gpu-fallback") == warnings
 
 
 @pytest.mark.parametrize(

@@ -72,19 +72,23 @@ static int leave(int result)
 #define DECLARE(name, suffix, parameters) int name##suffix parameters;
 BM_DRIVER_CALLS(DECLARE)
 
-static int shared_limit(void)
+static int setting(const char *variable, int usual)
 {
-    const char *text = getenv("STAND_IN_SHARED_BYTES");
-    return text ? (int)strtol(text, NULL, 10) : 227 << 10;
+    const char *text = getenv(variable);
+    return text ? (int)strtol(text, NULL, 10) : usual;
 }
+
+static int shared_limit(void) { return setting("STAND_IN_SHARED_BYTES", 227 << 10); }
+static int architecture(void) { return setting("STAND_IN_ARCHITECTURE", 90); }
 
 static int attribute_value(int attribute)
 {
     switch (attribute) {
     case CU_MULTIPROCESSORS: return MULTIPROCESSORS;
     case CU_THREADS_PER_MULTIPROCESSOR: return RESIDENT_THREADS;
-    case CU_CAPABILITY_MAJOR: return 9;
-    case CU_CAPABILITY_MINOR: return 0;
+    case CU_CAPABILITY_MAJOR: return architecture() / 10;
+    case CU_CAPABILITY_MINOR: return architecture() % 10;
+    case CU_COMPUTE_MODE: return setting("STAND_IN_COMPUTE_MODE", 0);
     case CU_SHARED_BYTES_OPT_IN: return shared_limit();
     default: stand_in_abort("an unknown attribute");
     }
@@ -206,6 +210,7 @@ struct cu_event {
 /* NOLINTBEGIN(misc-unused-parameters) */
 /* clang-format off */
 int cuGetErrorString(int result, const char **text) { return DO(*text = "a stand-in's error"); }
+int cuDriverGetVersion(int *version) ANYWHERE(cuDriverGetVersion, DO(*version = 12040))
 int cuInit(unsigned flags) ANYWHERE(cuInit, CU_SUCCESS)
 int cuDeviceGetCount(int *count) ANYWHERE(cuDeviceGetCount, DO(*count = DEVICES))
 int cuDeviceGet(int *device, int index) ANYWHERE(cuDeviceGet, DO(*device = index))

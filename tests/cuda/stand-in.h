@@ -4,7 +4,8 @@
  * Misuse that a real GPU might let pass, such as a shuffle in half a warp, aborts.
  *
  * STAND_IN_FAIL="CALL RESULT [SKIPPED]" makes a call ("any" for all) fail, after letting some
- * through. STAND_IN_SHARED_BYTES is the shared memory that a block may have. */
+ * through. STAND_IN_SHARED_BYTES is the shared memory that a block may have;
+ * STAND_IN_ARCHITECTURE (such as 86) and STAND_IN_COMPUTE_MODE are what the GPUs report. */
 #ifndef BM_TESTS_STAND_IN_H
 #define BM_TESTS_STAND_IN_H
 

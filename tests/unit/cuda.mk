@@ -43,16 +43,22 @@ tests_unit_gpu_rig_LDADD = libcore.la
 gpu_tests += tests/unit/gpu-bench
 tests_unit_gpu_bench_LDADD = libcore.la
 
-check_PROGRAMS += tests/unit/bench tests/unit/gpu-choice
-TESTS += tests/unit/bench tests/unit/gpu-choice
+check_PROGRAMS += tests/unit/bench tests/unit/gpu-choice tests/unit/gpu-unusable
+TESTS += tests/unit/bench tests/unit/gpu-choice tests/unit/gpu-unusable
 tests_unit_bench_LDADD = libcore.la
 tests_unit_gpu_choice_LDADD = libcore.la
+tests_unit_gpu_unusable_LDADD = libcore.la
+tests_unit_gpu_unusable_LDFLAGS = -Wl,--wrap=access,--wrap=dlopen
 
 AM_TESTS_ENVIRONMENT += \
 	BMATCH_CUDA_IMAGES='$(cuda_images)' BMATCH_CUDA_TO_PTX='$(CUDA_COMPILE) $(CUDA_PTX_FLAGS)'; \
 	export BMATCH_CUDA_IMAGES BMATCH_CUDA_TO_PTX;
 TESTS += tests/cuda/device-code
 EXTRA_DIST += tests/cuda/device-code tests/unit/bench-check.h
+
+# That test alone, which needs nothing else built.
+check-device-code: $(cuda_images)
+	$(MKDIR_P) tests/cuda && $(AM_TESTS_ENVIRONMENT) $(SHELL) $(srcdir)/tests/cuda/device-code
 
 if BUILD_PROGRAM
 TESTS += tests/cli/test_gpu.py

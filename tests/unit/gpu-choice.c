@@ -55,14 +55,25 @@ static void check_message(bmatch_context *context, bmatch_status status, const c
           words, bmatch_message(context));
 }
 
+/* Ten pairs, of which the estimate thinks little, turn out to take an hour each. */
+static void test_a_slow_cpu_starts_the_gpu(void)
+{
+    bmatch_context *context = create("auto");
+    bmatch_expect_pairs(context, 10);
+    CHECK(matches_on(context, "cpu") && context->expected_pairs == 9, "the first pair");
+    context->on_cpu.least_ms = 3.6e6;
+    bmatch_set_option(context, "radius", "3");
+    CHECK(matches_on(context, "cpu"), "another kind of job");
+    context->on_cpu.least_ms = 3.6e6;
+    CHECK(matches_on(context, "cuda"), "the same kind");
+    bmatch_destroy(context);
+}
+
 static void test_no_device(void)
 {
     fail_calls("cuInit", CU_NO_DEVICE, 0);
-    bmatch_context *context = create("auto");
-    bmatch_expect_pairs(context, INT64_MAX);
-    CHECK(matches_on(context, "cpu") && !bmatch_warning_code(context, 0), "auto must be quiet");
-    bmatch_set_option(context, "backend", "cuda");
-    check_message(context, BMATCH_ERROR_UNAVAILABLE, "driver did not start");
+    bmatch_context *context = create("cuda");
+    check_message(context, BMATCH_ERROR_UNAVAILABLE, "no GPU can be used");
     CHECK(!bmatch_describe_gpu(context, 0), "described a GPU");
     bmatch_destroy(context);
 }
@@ -80,8 +91,8 @@ static void test_a_long_run_starts_the_gpu(void)
 static void test_time_spent_starts_the_gpu(void)
 {
     bmatch_context *context = create("auto");
-    CHECK(matches_on(context, "cpu") && context->cpu_ms_spent > 0, "the first pair");
-    context->cpu_ms_spent = 300;
+    CHECK(matches_on(context, "cpu") && context->on_cpu.spent_ms > 0, "the first pair");
+    context->on_cpu.spent_ms = 1e6;
     CHECK(matches_on(context, "cuda"), "once the start would have been paid");
     bmatch_destroy(context);
     context = create("auto");
@@ -126,8 +137,7 @@ static void test_fallback(const char *call, int result, bmatch_status status, co
     bmatch_set_option(context, "backend", "auto");
     CHECK(matches_on(context, "cpu"), "no fall-back from %s", call);
     const char *code = bmatch_warning_code(context, 0);
-    CHECK(status == BMATCH_ERROR_UNAVAILABLE ? !code : code && !strcmp(code, "gpu-fallback"),
-          "the warning after %s", call);
+    CHECK(code && !strcmp(code, "gpu-fallback"), "the warning after %s", call);
     long injected = counts->injected_failures;
     CHECK(matches_on(context, "cpu") && counts->injected_failures == injected, "tried again");
     unsetenv("STAND_IN_FAIL");
@@ -173,6 +183,7 @@ int main(void)
         pixels[i / SIDE][i % SIDE] = (uint16_t)random_bits(&seed);
     in_new_process(test_no_device);
     in_new_process(test_a_long_run_starts_the_gpu);
+    in_new_process(test_a_slow_cpu_starts_the_gpu);
     in_new_process(test_time_spent_starts_the_gpu);
     test_devices_and_reuse();
     test_every_call_is_checked();

@@ -8,6 +8,8 @@
 #ifndef BM_CLI_RUN_RUN_H
 #define BM_CLI_RUN_RUN_H
 
+#include <stdatomic.h>
+
 #include "cli/run/log.h"
 #include "cli/run/pair.h"
 #include "cli/run/selection.h"
@@ -46,6 +48,7 @@ typedef struct cli_run {
     io_paths guarded;              /* see cli_check_collisions */
     bmatch_rig *rig;               /* or NULL */
     cli_preview_scale scale;
+    atomic_bool warned_of_gpu;
 } cli_run;
 
 cli_exit cli_run_job(const cli_job *job, const cli_arguments *arguments);

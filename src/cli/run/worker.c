@@ -36,6 +36,7 @@ void cli_free_worker(cli_worker *worker)
     }
     for (int i = 0; i < CLI_CANVAS_COUNT; i++)
         free(worker->canvases[i].plane.data);
+    io_free_text(&worker->gpu_warning);
     io_free_picture(&worker->picture);
     cli_free_cloud(&worker->cloud);
 }
@@ -89,6 +90,7 @@ static bool read_match_and_write(cli_worker *worker, cli_pair *pair)
     pair->read_ms += bm_now_ms() - start;
     cli_set_activity("matching");
     pair->matched = cli_open_targets(pair) && worker->run->job->match(worker, pair);
+    cli_warn_of_gpu(worker, pair);
     cli_set_activity("writing");
     return pair->matched && cli_encode_targets(worker, pair);
 }
@@ -162,7 +164,7 @@ bool cli_match(cli_worker *worker, cli_pair *pair, cli_matcher *match, cli_match
     if (!cli_check_status(worker, pair, match(context, planes[0], planes[1], planes[2])))
         return false;
     note_match(context, planes[0], pair);
-    cli_note_warnings(context, pair);
+    cli_note_warnings(worker, pair);
     if (!worker->run->settings->verify || pair->rehearsal)
         return true;
     cli_set_activity("verifying on the float path");

@@ -31,6 +31,7 @@ struct cli_worker {
     cli_canvas canvases[CLI_CANVAS_COUNT]; /* each job has its own names for them */
     io_picture picture;
     cli_cloud cloud;
+    io_text gpu_warning; /* why its context fell back to the CPU */
 };
 
 /* May be called again, to change the worker's share of the threads and of the pairs to come. */

@@ -32,7 +32,7 @@ _PHRASES = [
     ("--align off", 'align="off"'),
     ("--backend cpu", 'backend="cpu"'),
     ("--raw", "raw=True"),
-    ("configure with --with-cuda-arch", "build bmatch for its architecture"),
+    ("run ./quickstart on this machine, or configure", "install bmatch again, configured"),
     ("; 'bmatch info' lists them", ""),
 ]
 _OPTION = re.compile(r"(?<![\w-])--(focal|baseline|doffs|range|isa)\b")
