@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""bmatch beside OpenCV and FFmpeg on real input: see bmatch-performance(7)."""
+"""bmatch beside OpenCV, FFmpeg and x264 on real input: see bmatch-performance(7)."""
 
 import argparse
 import importlib
@@ -89,6 +89,7 @@ def main() -> None:
                 release=release,
                 data_folder=Path(data) if data else None,
                 ffmpeg=ffmpeg,
+                x264=os.environ.get("BENCH_X264") or "x264",
                 backend=arguments.backend,
                 quick=arguments.quick,
                 scratch=Path(scratch),

@@ -1,10 +1,14 @@
 """The peak memory of the program, and how time and memory grow with the input."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 import scenes
-from package import Stereo
+from library import Image
+from package import Flow, Images, Motion, Stereo
 from report import Report, Target
-from session import Session, find_tool, run
+from session import Session, Size, Work, find_tool, run
 
 MOST_FULL_HD_MEGABYTES = 110
 
@@ -35,18 +39,65 @@ def memory(session: Session, report: Report) -> None:
         report.row(f"{method}, {size[0]}x{size[1]}x{disparities}", [peak], target)
 
 
+class Job(NamedTuple):
+    matcher: Callable[..., Work]
+    options: dict[str, object]
+    arguments: str  # the same for the program
+    output: str
+
+
+# The default finds a range that grows with the scene; the block method keeps its range.
+JOBS = {
+    "sgm": Job(Stereo, {}, "stereo", "out.png"),
+    "block": Job(
+        Stereo,
+        {"method": "block", "range": (0, 127)},
+        "stereo --method=block --range=0:127",
+        "out.png",
+    ),
+    "fast": Job(Motion, {}, "motion", "out.csv"),
+    "full": Job(Motion, {"search": "full"}, "motion --search=full", "out.csv"),
+    "flow": Job(Flow, {}, "motion", "out.flo"),
+}
+
+
+def noise(size: Size) -> Images:
+    """Two that have nothing in common, so that no search can end early."""
+    first, second = np.random.default_rng(1).integers(0, 256, (2, size[1], size[0]), np.uint8)
+    return first, second
+
+
+def flat(size: Size) -> Images:
+    """Every candidate ties."""
+    return np.full(size[::-1], 128, np.uint8), np.full(size[::-1], 128, np.uint8)
+
+
+def periodic(size: Size) -> Images:
+    """A pattern that repeats every 16 pixels both ways, and moves by 5."""
+    tile: Image = noise((16, 16))[0]
+    y, x = np.ogrid[: size[1], : size[0]]
+    return tile[y % 16, x % 16], tile[y % 16, (x + 5) % 16]
+
+
 def pixels(session: Session, report: Report) -> None:
-    """The default finds a range that grows with the scene; the block method keeps its range."""
-    pairs = [scenes.motorcycle(session, size) for size in ((1214, 683), scenes.ULTRA_HD)]
-    report.table("Ten times the pixels: 1214x683 and 3840x2160", "small", "large", "ratio")
-    for method, disparities in ("block", (0, 127)), ("sgm", None):
-        text = "{}:{}".format(*disparities) if disparities else "auto"
-        matches = [Stereo(session, p.views, method=method, range=disparities) for p in pairs]
-        small, large = session.medians(matches, 7)
-        report.ratio(f"{method}, {text}, ms", small, large, Target("<=", 12))
-        options = f"--method={method}", f"--range={text}"
-        small, large = (stereo_peak(session, pair, *options) for pair in pairs)
-        report.ratio(f"{method}, {text}, MB", small, large, Target("<=", 12))
+    sizes = (1214, 683), scenes.ULTRA_HD
+    contents = {"Motorcycle": [scenes.motorcycle(session, size).views for size in sizes]}
+    for draw in noise, flat, periodic:
+        contents[draw.__name__] = [draw(session.size(size)) for size in sizes]
+    for content, pairs in contents.items():
+        title = f"Ten times the pixels, {content}: 1214x683 and 3840x2160"
+        report.table(title, "small", "large", "ratio")
+        files = [
+            scenes.write_views(session.scratch / str(i), p, "png") for i, p in enumerate(pairs)
+        ]
+        for name, job in JOBS.items():
+            small, large = session.medians(
+                [job.matcher(session, p, **job.options) for p in pairs], 7
+            )
+            report.ratio(f"{name}, ms", small, large, Target("<=", 12))
+            arguments = *job.arguments.split(), "-o", session.scratch / job.output
+            small, large = (peak_megabytes(session, *arguments, *views) for views in files)
+            report.ratio(f"{name}, MB", small, large, Target("<=", 12))
 
 
 def frames(session: Session, report: Report) -> None:

@@ -1,6 +1,7 @@
 # `make bench BENCH_FLAGS='SECTION...'`: see bmatch-performance(7).
 EXTRA_DIST += \
 	tests/bench/accuracy.py tests/bench/batches.py tests/bench/bench.py tests/bench/camera.py \
+	tests/bench/choice.py tests/bench/command.py \
 	tests/bench/fit.py tests/bench/fit_constants.py tests/bench/fit_examples.py \
 	tests/bench/fit_flow.py tests/bench/fit_losses.py tests/bench/flatness.py \
 	tests/bench/flow_accuracy.py tests/bench/gpu.py tests/bench/growth.py \

@@ -1,4 +1,4 @@
-"""The time of block motion against FFmpeg's mestimate, and of dense flow against OpenCV's DIS."""
+"""The time of block motion against FFmpeg and x264, and of dense flow against OpenCV's DIS."""
 
 from functools import partial
 from statistics import mean
@@ -14,6 +14,7 @@ from session import Session, Work
 
 EXHAUSTIVE = {"search": "full", "block": 16, "radius": 16, "raw": True}
 LEAST_FLOW_GAIN = {"fine": 2, "coarse": 5}
+LEAST_MIDDLEBURY_GAIN = {"fine": 2.5, "coarse": 6}
 
 
 def directions(frames: list[Image]) -> list[Frames]:
@@ -58,6 +59,20 @@ def blocks(session: Session, report: Report) -> None:
     report.race("fast, against epzs", theirs, ours, 2)
 
 
+def x264(session: Session, report: Report) -> None:
+    """The peer's exhaustive search takes what an encoding with it takes more than with diamonds."""
+    version, isas = peers.x264_version(session), session.library.isas
+    frames = scenes.street_frames(session, session.count(30))
+    clip = scenes.write_y4m_420(session.scratch / "clip.y4m", frames)
+    pairs = list(zip(frames[1:], frames))  # an encoder searches the frame before
+    works: list[Work] = [partial(peers.encode_clip, session, clip, me) for me in ("dia", "esa")]
+    for isa in isas:
+        works.append(partial(mean_psnr, Motion(session, pairs[0], isa=isa, **EXHAUSTIVE), pairs))
+    diamond, exhaustive, *ours = (ms / len(pairs) for ms in session.medians(works, 7))
+    report.race_table(f"The full search against x264 {version}, 1080p, ms per frame", isas)
+    report.race("full, against esa", exhaustive - diamond, ours, 1.5)
+
+
 def searches(session: Session, report: Report) -> None:
     frames = scenes.street_frames(session, session.count(30))
     pairs = list(zip(frames, frames[1:]))
@@ -83,7 +98,8 @@ def flow(session: Session, report: Report) -> None:
             for detail in LEAST_FLOW_GAIN:
                 works += [Flow(session, frames, detail=detail, isa=isa) for isa in isas]
             times[scenes.flow_name(scene)] = session.medians(works, 9)
-    for i, (detail, least) in enumerate(LEAST_FLOW_GAIN.items()):
+    for i, detail in enumerate(LEAST_FLOW_GAIN):
         report.race_table(f"Dense flow, --detail {detail}, against DIS medium, ms", isas)
         for name, (theirs, *ours) in times.items():
-            report.race(name, theirs, ours[i * len(isas) :][: len(isas)], least)
+            least = LEAST_MIDDLEBURY_GAIN if name.startswith("middlebury/") else LEAST_FLOW_GAIN
+            report.race(name, theirs, ours[i * len(isas) :][: len(isas)], least[detail])

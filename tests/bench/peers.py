@@ -1,6 +1,9 @@
-"""OpenCV and FFmpeg, set up as their practitioners recommend."""
+"""OpenCV, FFmpeg and x264, set up as their practitioners recommend."""
 
+import os
 import re
+import shutil
+import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -95,3 +98,17 @@ def filter_clip(session: Session, clip: Path, graph: str) -> int:
     options = "-v error -progress - -threads 1 -filter_threads 1 -noauto_conversion_filters".split()
     progress = run(session.ffmpeg, *options, "-i", clip, "-vf", graph, "-f", "null", "-")
     return int(re.findall(r"^frame=(\d+)", progress, re.MULTILINE)[-1])
+
+
+def x264_version(session: Session) -> str:
+    if not shutil.which(session.x264):
+        raise Missing(f"there is no program '{session.x264}'; set BENCH_X264")
+    return run(session.x264, "--version").split()[1]
+
+
+def encode_clip(session: Session, clip: Path, search: str) -> None:
+    """One thread, one reference frame and whole 16x16 blocks: only the search differs."""
+    options = "--threads 1 --preset ultrafast --qp 20 --no-fast-pskip --merange 16 --ref 1"
+    options += f" --partitions none --subme 1 --me {search} --quiet --no-progress"
+    command = [session.x264, *options.split(), "-o", os.devnull, str(clip)]
+    subprocess.run(command, check=True, capture_output=True)  # it is never quite quiet

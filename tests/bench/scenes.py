@@ -11,7 +11,7 @@ from library import Image
 from session import Missing, Session, Size
 
 FULL_HD, ULTRA_HD = (1920, 1080), (3840, 2160)
-KITTI = "stereo/kitti/000001"
+KITTI, MOTORCYCLE = "stereo/kitti/000001", "stereo/middlebury/Motorcycle"
 KITTI_DISPARITIES = 128
 FLOW_GROUPS = "middlebury", "large", "sintel", "kitti"
 STREET, BIKES = "video/street_1080p.264", "video/bikes_640x272.mp4"
@@ -110,7 +110,7 @@ def kitti(session: Session) -> Pair:
 
 
 def motorcycle(session: Session, size: Size = FULL_HD) -> Pair:
-    return Pair.load(session.data("stereo/middlebury/Motorcycle")).resized(session.size(size))
+    return Pair.load(session.data(MOTORCYCLE)).resized(session.size(size))
 
 
 def playtable(session: Session, size: Size = ULTRA_HD) -> Pair:
@@ -145,6 +145,15 @@ def y4m_frames(frames: list[Image]) -> bytes:
 
 def write_y4m(path: Path, frames: list[Image]) -> Path:
     path.write_bytes(y4m_header(frames[0]) + y4m_frames(frames))
+    return path
+
+
+def write_y4m_420(path: Path, frames: list[Image]) -> Path:
+    """With grey chroma, for an encoder."""
+    height, width = frames[0].shape
+    chroma = b"\x80" * (2 * math.ceil(width / 2) * math.ceil(height / 2))
+    header = y4m_header(frames[0]).replace(b"Cmono", b"C420jpeg")
+    path.write_bytes(header + b"".join(y4m_frames([frame]) + chroma for frame in frames))
     return path
 
 

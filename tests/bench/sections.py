@@ -7,6 +7,8 @@ from pathlib import Path
 
 import accuracy
 import batches
+import choice
+import command
 import flow_accuracy
 import gpu
 import growth
@@ -57,12 +59,14 @@ SECTIONS: dict[str, Callable[[Session, Report], None]] = {
     "release-time": release.time,
     "release-memory": release.memory,
     "release-blocks": release.blocks,
+    "command": command.whole,
     "default": stereo_speed.default,
     "block": stereo_speed.block,
     "options": stereo_speed.options,
     "threads": stereo_speed.threads,
     "scaling": stereo_speed.scaling,
     "mestimate": motion_speed.blocks,
+    "x264": motion_speed.x264,
     "searches": motion_speed.searches,
     "flow": motion_speed.flow,
     "metres": python_calls.metres,
@@ -81,4 +85,5 @@ SECTIONS: dict[str, Callable[[Session, Report], None]] = {
     "robustness": robustness,
     "gpu": gpu.times,
     "gpu-identity": gpu.identity,
+    "auto": choice.auto,
 }

@@ -1,5 +1,6 @@
 """What all sections of the benchmark share: the build under test, the data and the effort."""
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -34,6 +35,12 @@ def run(*command: object) -> str:
     return subprocess.check_output(list(map(str, command)), stdin=subprocess.DEVNULL, text=True)
 
 
+def on_cores(count: int, command: list[str]) -> list[str]:
+    """The command, confined to that many of this process's cores."""
+    cores = sorted(os.sched_getaffinity(0))[:count]
+    return [find_tool("taskset"), "--cpu-list", ",".join(map(str, cores)), *command]
+
+
 def elapsed_ms(work: Work) -> float:
     start = time.perf_counter()
     work()
@@ -53,6 +60,7 @@ class Session:
     release: Release | None
     data_folder: Path | None
     ffmpeg: str
+    x264: str
     backend: str
     quick: bool
     scratch: Path

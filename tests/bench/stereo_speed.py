@@ -13,6 +13,11 @@ from session import Session
 GIVEN = 0, 127
 Options = Mapping[str, object]
 
+# How many times as fast as the peer each must be.
+LEAST_DEFAULT_GAIN = {"KITTI": 7, "1080p": 10, "2160p": 10}
+LEAST_COARSE_GAIN = {"KITTI": 15, "1080p": 20}
+LEAST_BLOCK_GAIN = {"KITTI": 4.5, "1080p": 5.5, "2160p": 4}
+
 
 def on_each_isa(session: Session, pair: scenes.Pair, **options: object) -> list[Stereo]:
     return [Stereo(session, pair.views, isa=isa, **options) for isa in session.library.isas]
@@ -24,12 +29,12 @@ def usual_pairs(session: Session) -> dict[str, scenes.Pair]:
 
 def race_default(session: Session, report: Report, name: str, pair: scenes.Pair, told: int) -> None:
     """bmatch has no options. The peer is told a usual range, and then the tightest."""
-    least, rounds = (10, 3) if name == "2160p" else (5, 7)
     first, count = pair.tightest_range()
     matchers = peers.stereo_sgbm(told), peers.stereo_sgbm(count, first)
     works = [peers.matching(matcher, pair.views) for matcher in matchers]
+    rounds = 3 if name == "2160p" else 7
     usual, tight, *ours = session.medians([*works, *on_each_isa(session, pair)], rounds)
-    report.race(f"{name}, peer 0:{told - 1}", usual, ours, least)
+    report.race(f"{name}, peer 0:{told - 1}", usual, ours, LEAST_DEFAULT_GAIN[name])
     report.race(f"{name}, peer {first}:{first + count - 1}", tight, ours)
 
 
@@ -44,6 +49,8 @@ def default(session: Session, report: Report) -> None:
         peer = peers.matching(peers.stereo_sgbm(128), pair.views)
         theirs, *ours = session.medians([peer, *on_each_isa(session, pair, range=GIVEN)], 7)
         report.race(f"{name}, both 0:{GIVEN[1]}", theirs, ours, 3)
+        theirs, *ours = session.medians([peer, *on_each_isa(session, pair, detail="coarse")], 7)
+        report.race(f"{name}, --detail coarse", theirs, ours, LEAST_COARSE_GAIN[name])
 
 
 def block(session: Session, report: Report) -> None:
@@ -55,7 +62,7 @@ def block(session: Session, report: Report) -> None:
         peer = peers.matching(peers.stereo_bm(told), pair.views)
         matches = on_each_isa(session, pair, method="block", range=(0, told - 1))
         theirs, *ours = session.medians([peer, *matches], rounds)
-        report.race(f"{name}, both 0:{told - 1}", theirs, ours, 4)
+        report.race(f"{name}, both 0:{told - 1}", theirs, ours, LEAST_BLOCK_GAIN[name])
 
 
 def time_variants(session: Session, pair: scenes.Pair, *variants: Options) -> list[float]:
