@@ -117,8 +117,8 @@ static void start(void)
     } else if (!bm_modules[0].name) {
         const bool present = has_kernel_driver();
         fail(present, "this bmatch was built without CUDA%s",
-             present ? "; to use this machine's GPU, install nvcc or clang, and build it again "
-                       "with --enable-cuda"
+             present ? "; to use this machine's GPU, install clang or an nvcc that knows it, and "
+                       "build bmatch again"
                      : "");
     } else if (load()) {
         const int result = loaded.cuInit(0);

@@ -75,7 +75,7 @@ static const machine with_stand_in[] = {
 
 static const machine without_back_end[] = {
     {.words = "built without CUDA", .quiet = true},
-    {.words = "--enable-cuda", .file = NVIDIA},
+    {.words = "install clang", .file = NVIDIA},
     {.words = "hides every GPU",
      .quiet = true,
      .file = NVIDIA,

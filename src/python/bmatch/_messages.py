@@ -32,7 +32,10 @@ _PHRASES = [
     ("--align off", 'align="off"'),
     ("--backend cpu", 'backend="cpu"'),
     ("--raw", "raw=True"),
-    ("run ./quickstart on this machine, or configure", "install bmatch again, configured"),
+    (
+        "run ./quickstart on this machine, or configure with --with-cuda-arch=native and",
+        "build bmatch again with",
+    ),
     ("; 'bmatch info' lists them", ""),
 ]
 _OPTION = re.compile(r"(?<![\w-])--(focal|baseline|doffs|range|isa)\b")
