@@ -1,6 +1,7 @@
 /* The set-up on the CPU: its memory and its tiles. */
 #include "base/tiles.h"
 #include "stereo/cpu/backend.h"
+#include "stereo/setup/survey.h"
 #include "stereo/cpu/kernels.h"
 
 enum { LANDMARKS_PER_RUN = 4, BINS_PER_RUN = 8 };
@@ -22,7 +23,8 @@ static void take_features(bm_layout *layout, bm_view_planes *view)
 
 static uint64_t scratch_per_thread(const bm_survey *survey)
 {
-    bm_range widest = {-survey->width, survey->width};
+    int reach = bm_max(survey->width, BM_LEAST_REACH);
+    bm_range widest = {-reach, reach};
     size_t describing = bm_describe_scratch(survey->width);
     size_t probing = bm_probe_scratch(survey->width, widest) + bm_patch_scratch(survey->width);
     size_t most = describing > probing ? describing : probing;
