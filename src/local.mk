@@ -4,7 +4,7 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_LTLIBRARIES = libbmatch.la
 libbmatch_la_SOURCES =
 libbmatch_la_LIBADD = libcore.la
-libbmatch_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^bmatch_' \
+libbmatch_la_LDFLAGS = -version-info 1:0:1 -no-undefined -export-symbols-regex '^bmatch_' \
 	$(OPENMP_CFLAGS)
 include_HEADERS = src/bmatch.h
 
