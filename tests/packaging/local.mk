@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	tests/packaging/debian/source/format tests/packaging/debian/bmatch.install \
 	tests/packaging/debian/libbmatch0.install tests/packaging/debian/libbmatch-dev.install \
 	tests/packaging/debian/python3-bmatch.install tests/packaging/try-pip \
+	tests/packaging/inflate_png.py \
 	tests/packaging/test_architectures.py tests/packaging/test_python_build.py
 TESTS += tests/packaging/test_architectures.py tests/packaging/test_python_build.py
 
