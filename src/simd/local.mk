@@ -1,7 +1,7 @@
 # One convenience library per instruction set, all from $(kernel_sources).
 libcore_la_SOURCES += \
 	src/simd/avx2.h src/simd/avx512.h src/simd/baseline.h src/simd/builds.h src/simd/cpu.h \
-	src/simd/floats.h src/simd/sliding.h \
+	src/simd/floats.h src/simd/nibbles.h src/simd/sliding.h \
 	src/simd/gathers.h src/simd/median.h src/simd/neon.h src/simd/orders.h src/simd/plain.h \
 	src/simd/planar.h src/simd/simd.h src/simd/sse2.h src/simd/transpose.h \
 	src/simd/windows.h src/simd/x86.h

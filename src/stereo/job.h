@@ -30,8 +30,8 @@ typedef struct bm_luma_source {
 typedef struct bm_view_planes {
     bm_luma_source source;
     int prefilter;
-    bmatch_plane features; /* CPU: the first of up to four U8 planes; GPU: U32 words */
-    ptrdiff_t plane_step;  /* CPU: bytes from one of those planes to the next */
+    bmatch_plane features; /* CPU: the first of one or two U8 planes; GPU: U32 words */
+    ptrdiff_t plane_step;  /* CPU: bytes from that plane to the second */
     bmatch_plane usable;   /* U8, a bm_usable; on the CPU one repeated row if there is no mask */
     bmatch_plane guide;    /* U8: luma in pairs of feature steps, modulo 256 */
     bmatch_plane luma;     /* U16 */

@@ -32,6 +32,17 @@ static inline void scramble(const bmatch_plane *plane, int most, int padding, ui
     bm_pad_rows(plane, 0, plane->height, padding, padding);
 }
 
+static inline void scramble_nibbles(const bmatch_plane *plane, int most, uint64_t *state)
+{
+    const enum spread spreads[2] = {any_spread(state), any_spread(state)};
+    for (int y = 0; y < plane->height; y++) {
+        for (int x = 0; x < plane->width; x++) {
+            const int low = scrambled(spreads[0], 0, most, state);
+            put_sample(plane, x, y, scrambled(spreads[1], 0, most, state) << 4 | low);
+        }
+    }
+}
+
 static inline void scramble_texture(const bmatch_plane *texture, int most, int padding,
                                     uint64_t *state)
 {

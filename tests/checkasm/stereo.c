@@ -36,7 +36,7 @@ static_assert(BM_COUNT(setup_names) == BM_SETUP_STAGES && BM_COUNT(stage_names) 
 
 static void add_view(trial *trial, const bm_view_planes *view)
 {
-    for (int i = 0; view->features.data && i < bm_feature_planes(view->prefilter); i++) {
+    for (int i = 0; view->features.data && i < bm_stored_planes(view->prefilter); i++) {
         bmatch_plane plane = view->features;
         plane.data = (char *)plane.data + i * view->plane_step;
         add_output(trial, plane);
@@ -190,10 +190,13 @@ static void scramble_view(const bm_view_planes *view, uint64_t *state)
     const int most = view->prefilter == BM_TEXTURE ? BM_MAX_TEXTURE_DIFFERENCE
                      : view->prefilter == BM_SOBEL ? BM_MAX_SOBEL_DIFFERENCE
                                                    : 255;
-    for (int i = 0; view->features.data && i < bm_feature_planes(view->prefilter); i++) {
+    for (int i = 0; view->features.data && i < bm_stored_planes(view->prefilter); i++) {
         bmatch_plane plane = view->features;
         plane.data = (char *)plane.data + i * view->plane_step;
-        scramble(&plane, most, 0, state);
+        if (view->prefilter == BM_TEXTURE)
+            scramble_nibbles(&plane, most, state);
+        else
+            scramble(&plane, most, 0, state);
     }
     if (view->guide.data)
         scramble(&view->guide, 255, BM_GUIDE_PADDING, state);

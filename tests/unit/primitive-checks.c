@@ -5,6 +5,7 @@
 #include "simd/floats.h"
 #include "simd/gathers.h"
 #include "simd/median.h"
+#include "simd/nibbles.h"
 #include "simd/orders.h"
 #include "simd/planar.h"
 #include "simd/sliding.h"
@@ -394,6 +395,18 @@ static void check_small_bytes(void)
     EXPECT_8(dp4a_planar(small, 1), a.u8[i] * a.u8[i]);
     EXPECT_8(dp4a_planar(small, 4),
              a.u8[i] * a.u8[i] + b.u8[i] * b.u8[i] + c.u8[i] * c.u8[i] + d.u8[i] * d.u8[i]);
+
+    EXPECT_8(join_nibbles(A, B), a.u8[i] + 16 * b.u8[i]);
+    EXPECT_8(nibbles_of(join_nibbles(A, B), 0), a.u8[i]);
+    EXPECT_8(nibbles_of(join_nibbles(A, B), 1), b.u8[i]);
+    const planar word = {{join_nibbles(A, B), join_nibbles(C, D)}};
+    const planar other = {{join_nibbles(C, D), join_nibbles(B, A)}};
+    EXPECT_8(sad_of_nibbles(word, other), distance(a.u8[i], c.u8[i]) + distance(b.u8[i], d.u8[i]) +
+                                              distance(c.u8[i], b.u8[i]) +
+                                              distance(d.u8[i], a.u8[i]));
+    EXPECT_8(ssd_of_nibbles(word, other),
+             squared_distance(a.u8[i], c.u8[i]) + squared_distance(b.u8[i], d.u8[i]) +
+                 squared_distance(c.u8[i], b.u8[i]) + squared_distance(d.u8[i], a.u8[i]));
 }
 
 /* The products are exact, so that fusing changes nothing. */

@@ -9,7 +9,7 @@ PRIMITIVE vec shifted_costs(const bm_view_planes *view, int x, int y, int prefil
 {
     const uint8_t *features = BM_ROW(uint8_t, &view->features, y) + x;
     const uint8_t *usable = BM_ROW(uint8_t, &view->usable, y) + x;
-    int planes = bm_feature_planes(prefilter);
+    int planes = bm_stored_planes(prefilter);
     vec costs = pixel_costs(load_planar(features - BM_ACTIVITY_LEFT, view->plane_step, planes),
                             load_planar(features + BM_ACTIVITY_RIGHT, view->plane_step, planes),
                             prefilter, cost);

@@ -7,7 +7,7 @@
  * leaving row, so one vabsdiff4 serves both. Sums take 16 bits where a whole window's largest is
  * under 32767 (bm_block_is_wide), else 32: 255^2 pixels of 255^2 are under 2^32. Steps between may
  * wrap, which cancels. The smallest sums take a faster way, in block_keys.c. */
-#include "simd/planar.h"
+#include "simd/nibbles.h"
 #include "stereo/cpu/block_winners.h"
 
 enum { MAX_CHUNK = 4 }; /* vectors of running sums held in registers */
@@ -43,6 +43,19 @@ static void stage_plane(const bm_block_tile *tile, int view, int plane, const ui
                      words ? 8 * plane : 16 * i);
 }
 
+/* Plane `plane` of a row's features, a byte each. */
+static const uint8_t *feature_span(const bm_view_planes *view, int plane, int y, int x, int count,
+                                   uint8_t *spare)
+{
+    const uint8_t *row = CLAMPED_ROW(uint8_t, &view->features, y) + plane / 2 * view->plane_step;
+    const uint8_t *span = clamped_span(row, view->features.width, x, count, spare);
+    if (view->prefilter != BM_TEXTURE)
+        return span;
+    for (int i = 0; i < count; i += VEC_BYTES)
+        store(spare + i, nibbles_of(load(span + i), plane % 2));
+    return spare;
+}
+
 /* While the window fills, the leaving row is 0 in both views and so costs nothing. */
 static void stage_rows(const bm_block_tile *tile, int entering, bool filling)
 {
@@ -55,11 +68,9 @@ static void stage_rows(const bm_block_tile *tile, int entering, bool filling)
         int count = tile->width + window - 1 + (i ? lanes - 1 : 0);
         for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++) {
             const uint8_t *spans[2];
-            for (int j = 0; j < 2; j++) {
-                const uint8_t *row = CLAMPED_ROW(uint8_t, &view->features, entering - j * window);
-                spans[j] = clamped_span(row + plane * view->plane_step, level->width, x, count,
+            for (int j = 0; j < 2; j++)
+                spans[j] = feature_span(view, plane, entering - j * window, x, count,
                                         tile->buffers.spare[j]);
-            }
             if (filling)
                 spans[1] = memset(tile->buffers.spare[1], 0, (size_t)count);
             stage_plane(tile, i, plane, spans, count);
@@ -204,7 +215,7 @@ PRIMITIVE void prefetch_row(const bm_block_tile *tile, int y)
         const bm_view_planes *view = &level->views[i];
         int left = bm_max(tile->x - (i ? level->matched.range.max : 0), 0);
         int right = bm_min(left + tile->width + i * length, level->width);
-        for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++)
+        for (int plane = 0; plane < bm_stored_planes(view->prefilter); plane++)
             for (int x = left; x < right + BM_ALIGNMENT; x += BM_ALIGNMENT)
                 __builtin_prefetch(CLAMPED_ROW(uint8_t, &view->features, entering) +
                                    plane * view->plane_step + x);

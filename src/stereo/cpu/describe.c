@@ -3,6 +3,7 @@
  * A strip's luma goes into private rows, and all planes are made from them. Lanes are 16 bits, a
  * pixel each; two vectors pack into one of bytes. The difference saturates to 16 signed bits and
  * the gain is under 32768, so the product's high half fits; packing and a minimum then clip it. */
+#include "simd/nibbles.h"
 #include "stereo/cpu/luma_rows.h"
 
 PRIMITIVE vec as_signed(vec luma) { return xor_bits(luma, splat_16(0x8000)); }
@@ -48,11 +49,15 @@ PRIMITIVE void write_features(const bm_view_planes *shared_view, int prefilter, 
         vec planes[4];
         BM_UNROLL
         for (int plane = 0; plane < bm_feature_planes(prefilter); plane++)
-            planes[plane] = pack_u8(feature(&view, prefilter, plane, luma + x, step),
-                                    feature(&view, prefilter, plane, luma + x + LANES_16, step));
-        BM_UNROLL
-        for (int plane = 0; plane < bm_feature_planes(prefilter); plane++)
-            store(features + plane * view.plane_step + x, min_u8(planes[plane], most));
+            planes[plane] =
+                min_u8(pack_u8(feature(&view, prefilter, plane, luma + x, step),
+                               feature(&view, prefilter, plane, luma + x + LANES_16, step)),
+                       most);
+        if (prefilter == BM_TEXTURE) {
+            planes[0] = join_nibbles(planes[0], planes[1]);
+            store(features + view.plane_step + x, join_nibbles(planes[2], planes[3]));
+        }
+        store(features + x, planes[0]);
     }
 }
 
@@ -74,14 +79,15 @@ static vec usable_pixels(int prefilter, const uint16_t *at, ptrdiff_t step)
 static void write_usable(const bm_view_planes *view, int y, const uint16_t *luma, ptrdiff_t step)
 {
     uint8_t *row = BM_ROW(uint8_t, &view->usable, y);
+    vec flat = splat_8(flat_feature(view->prefilter));
+    flat = view->prefilter == BM_TEXTURE ? join_nibbles(flat, flat) : flat;
     for (int x = 0; x < view->usable.width; x += VEC_BYTES) {
         vec usable = pack_u8(usable_pixels(view->prefilter, luma + x, step),
                              usable_pixels(view->prefilter, luma + x + LANES_16, step));
         store(row + x, usable);
-        for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++) {
+        for (int plane = 0; plane < bm_stored_planes(view->prefilter); plane++) {
             uint8_t *features = BM_ROW(uint8_t, &view->features, y) + plane * view->plane_step + x;
-            store(features, select_8(equal_8(usable, splat_8(BM_USABLE)), load(features),
-                                     splat_8(flat_feature(view->prefilter))));
+            store(features, select_8(equal_8(usable, splat_8(BM_USABLE)), load(features), flat));
         }
     }
     memset(row - BM_FEATURE_PAD_X, BM_MASKED, BM_FEATURE_PAD_X);

@@ -56,6 +56,9 @@ static inline const bm_stereo_kernel_table *bm_survey_kernels(const bm_survey *s
     return bm_stereo_kernels[survey->backend->isa];
 }
 
+/* A texture word takes two planes, with a difference in each nibble. */
+static inline int bm_stored_planes(int prefilter) { return prefilter == BM_TEXTURE ? 2 : 1; }
+
 /* Places the feature planes of a view that has its prefilter, one behind the other. */
 static inline void bm_take_features(bm_layout *layout, bm_view_planes *view, int width, int height,
                                     int pad_y)
@@ -63,8 +66,7 @@ static inline void bm_take_features(bm_layout *layout, bm_view_planes *view, int
     uint64_t start = layout->used;
     view->features = bm_take_plane(layout, BMATCH_U8, width, height, BM_FEATURE_PAD_X, pad_y);
     view->plane_step = (ptrdiff_t)(layout->used - start);
-    bm_take(layout,
-            (uint64_t)view->plane_step * (uint64_t)(bm_feature_planes(view->prefilter) - 1));
+    bm_take(layout, (uint64_t)view->plane_step * (uint64_t)(bm_stored_planes(view->prefilter) - 1));
 }
 
 /* ---- Private buffers ---- */

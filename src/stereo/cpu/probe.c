@@ -17,9 +17,9 @@ static_assert(CELL_WIDTH == 4 && PAIR_WIDTH == (int)SLIDING_PLACES && VIEW_GROUP
 
 /* Place p of a pair at x is the disparity range.max - p. */
 typedef struct cell_rows {
-    const uint8_t *own[CELL_HEIGHT];
+    const uint8_t *own;
     const uint8_t *other; /* a group for each 8 columns, from range.max pixels left of the view */
-    ptrdiff_t other_step;
+    ptrdiff_t step;       /* from row to row of the first view; twice that for the other */
     bm_range range;
 } cell_rows;
 
@@ -28,22 +28,25 @@ typedef struct two_least {
     vec first, second, place;
 } two_least;
 
-static cell_rows stage_cell_rows(const bmatch_plane features[2], bm_range range, int y,
-                                 uint8_t *scratch)
+static cell_rows stage_cell_rows(const bm_view_planes *first, const bm_view_planes *second,
+                                 bm_range range, int y, uint8_t *scratch)
 {
-    int width = features[0].width;
+    int width = first->features.width;
     int own_count = bm_round_up(width, PAIR_WIDTH);
     int count = own_count + bm_range_length(range);
-    ptrdiff_t size = bm_scratch_row(width + bm_range_length(range), 1);
-    uint8_t *other = scratch + (1 + CELL_HEIGHT) * size;
-    cell_rows rows = {.other = other, .other_step = 2 * size, .range = range};
-    for (int j = 0; j < CELL_HEIGHT; j++, other += 2 * size) {
-        rows.own[j] = clamped_span(CLAMPED_ROW(uint8_t, &features[0], y + j), width, 0, own_count,
-                                   scratch + (1 + j) * size);
-        const uint8_t *span = clamped_span(CLAMPED_ROW(uint8_t, &features[1], y + j), width,
-                                           -range.max, count, scratch);
+    ptrdiff_t step = bm_scratch_row(width + bm_range_length(range), 1);
+    vec plane_bits = splat_8(first->prefilter == BM_TEXTURE ? 15 : 255);
+    uint8_t *own = scratch + step, *other = own + CELL_HEIGHT * step;
+    cell_rows rows = {own, other, step, range};
+    for (int j = 0; j < CELL_HEIGHT; j++, own += step, other += 2 * step) {
+        const uint8_t *span = clamped_span(CLAMPED_ROW(uint8_t, &first->features, y + j), width, 0,
+                                           own_count, scratch);
+        for (int x = 0; x < own_count; x += VEC_BYTES)
+            store(own + x, and_bits(load(span + x), plane_bits));
+        span = clamped_span(CLAMPED_ROW(uint8_t, &second->features, y + j), width, -range.max,
+                            count, scratch);
         for (int x = 0; x < count; x += LANES_16)
-            store(other + 2 * x, load_for_sliding(span + x));
+            store(other + 2 * x, and_bits(load_for_sliding(span + x), plane_bits));
     }
     return rows;
 }
@@ -91,10 +94,10 @@ static void vote(const cell_rows *rows, bm_range tried, int x, int16_t votes[2])
         vec costs[2] = {zeros(), zeros()};
         BM_UNROLL
         for (int j = 0; j < CELL_HEIGHT; j++) {
-            vec bytes = load(other + j * rows->other_step);
-            costs[0] = add_sliding_sads(splat_word(rows->own[j] + x), bytes, false, costs[0]);
-            costs[1] =
-                add_sliding_sads(splat_word(rows->own[j] + x + CELL_WIDTH), bytes, true, costs[1]);
+            const uint8_t *own = rows->own + j * rows->step + x;
+            vec bytes = load(other + 2 * j * rows->step);
+            costs[0] = add_sliding_sads(splat_word(own), bytes, false, costs[0]);
+            costs[1] = add_sliding_sads(splat_word(own + CELL_WIDTH), bytes, true, costs[1]);
         }
         mask_16 is_tried = equal_16(clamp_s16(places, first_place, last_place), places);
         offer(&least[0], select_16(is_tried, costs[0], none), places);
@@ -107,9 +110,9 @@ static void vote(const cell_rows *rows, bm_range tried, int x, int16_t votes[2])
 
 void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *scratch)
 {
-    const bmatch_plane features[2] = {level->views[0].features, level->views[1].features};
     bm_range range = level->matched.range;
-    cell_rows rows = stage_cell_rows(features, range, row * CELL_HEIGHT, scratch);
+    cell_rows rows =
+        stage_cell_rows(&level->views[0], &level->views[1], range, row * CELL_HEIGHT, scratch);
     int16_t *votes = BM_ROW(int16_t, &level->votes, row);
     for (int cell = 0; cell < level->votes.width; cell += 2) {
         votes[cell] = votes[cell + 1] = BM_NO_VOTE;
@@ -118,25 +121,20 @@ void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *sc
     }
 }
 
-/* Each VIEW_GROUP columns try only the disparities that leave some of them in view. */
-static void probe_row_in_view(const bmatch_plane features[2], bm_range range,
-                              const bmatch_plane *votes, int row, void *scratch)
+/* A tile is a row of cells, and the rows take the phases in turn. Each VIEW_GROUP columns try only
+ * the disparities that leave some of them in view. */
+void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int row, void *scratch)
 {
-    int width = features[0].width;
-    cell_rows rows = stage_cell_rows(features, range, row * CELL_HEIGHT, scratch);
+    const bm_range_probe *probe = &survey->probe;
+    const bm_view_planes *views = survey->views;
+    bm_range range = probe->searched;
+    int width = views[0].features.width;
+    cell_rows rows = stage_cell_rows(&views[0], &views[1 + row % probe->phases], range,
+                                     row * CELL_HEIGHT, scratch);
     for (int x = 0; x < width; x += PAIR_WIDTH) {
         int group = x - x % VIEW_GROUP;
         bm_range tried = {bm_max(range.min, group + 1 - width),
                           bm_min(range.max, group + VIEW_GROUP - 1)};
-        vote(&rows, tried, x, BM_ROW(int16_t, votes, row) + x / CELL_WIDTH);
+        vote(&rows, tried, x, BM_ROW(int16_t, &probe->votes, row) + x / CELL_WIDTH);
     }
-}
-
-/* A tile is a row of cells, and the rows take the phases in turn. */
-void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int row, void *scratch)
-{
-    const bm_range_probe *probe = &survey->probe;
-    const bmatch_plane features[2] = {survey->views[0].features,
-                                      survey->views[1 + row % probe->phases].features};
-    probe_row_in_view(features, probe->searched, &probe->votes, row, scratch);
 }

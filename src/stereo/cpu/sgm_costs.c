@@ -1,9 +1,9 @@
 /* An SGM tile's window costs: C(p, d) = 9/4 of the window's mean pixel cost, plus the prior's
  * penalty.
  *
- * Lanes are pixels, a byte each, and a feature's four bytes lie in four vectors. A pixel costs at
- * most 28, so a 3x3 sum fits a byte and its quarter is C. Other windows keep running sums in 16
- * bits: 4 * 255 * 28 for a column and 255 * 84 for a row both stay under 32768. */
+ * Lanes are pixels, a byte each, and a texture word lies in the nibbles of two vectors. A pixel
+ * costs at most 28, so a 3x3 sum fits a byte and its quarter is C. Other windows keep running sums
+ * in 16 bits: 4 * 255 * 28 for a column and 255 * 84 for a row both stay under 32768. */
 #include "stereo/cpu/sgm_sweep.h"
 
 /* ---- 3x3, a line at a time ---- */
@@ -23,7 +23,7 @@ PRIMITIVE void small_window_line(const bm_tile *tile, const cost_line *shared_li
     const ptrdiff_t *offsets = tile->offsets;
     const uint32_t *label_bytes = tile->label_bytes;
     int count = tile->label_count;
-    int planes = bm_feature_planes(prefilter);
+    int planes = bm_stored_planes(prefilter);
     int penalty = tile->tuning.prior_penalty;
     planar own[LINE_VECS];
     vec lowest_near[LINE_VECS];
@@ -101,7 +101,7 @@ PRIMITIVE void pixel_cost_column(const bm_tile *tile, int x, int y, int rows, in
             BM_UNROLL
             for (int i = 0; i < 2; i++) {
                 words[i] = load_planar(BM_ROW(uint8_t, &views[i].features, y + j) + xs[i],
-                                       views[i].plane_step, bm_feature_planes(prefilter));
+                                       views[i].plane_step, bm_stored_planes(prefilter));
                 usable[i] = load(BM_ROW(uint8_t, &views[i].usable, y + j) + xs[i]);
             }
             costs = where_usable(pixel_costs(words[0], words[1], prefilter, cost), usable[0],

@@ -86,14 +86,14 @@ void stage_other_view(bm_tile *tile)
     int left = tile->x - BM_SGM_APRON - 1 - disparity_of(tile, last);
     int stride = bm_sheared_stride(tile->labels[last] - tile->labels[0]);
     ptrdiff_t step = tile->other.plane_step = (ptrdiff_t)BM_STAGED_LINES * stride;
-    for (int i = bm_feature_planes(view->prefilter) - 1; i >= 0; i--) {
+    for (int i = bm_stored_planes(view->prefilter) - 1; i >= 0; i--) {
         bmatch_plane plane = view->features;
         plane.data = (uint8_t *)plane.data + i * view->plane_step;
         tile->other.features = shear_plane(tile, plane, left, tile->sheared + i * step, stride);
     }
     if (!all_usable(tile, BM_SGM_APRON, BM_SGM_APRON))
         tile->other.usable =
-            shear_plane(tile, view->usable, left, tile->sheared + 4 * step, stride);
+            shear_plane(tile, view->usable, left, tile->sheared + BM_USABLE_PLANE * step, stride);
 }
 
 static sweep sweep_of_rows(const bm_tile *tile)
@@ -129,12 +129,12 @@ static void stage_block(const sweep *columns, int view_index, int line, int x)
     ptrdiff_t plane_step = columns->plane_step[view_index];
     x = column_in(tile, view_index, x);
     const uint8_t *from = pixel_at(&view->features, x, tile->y - 1);
-    for (int plane = 0; plane < bm_feature_planes(view->prefilter); plane++)
+    for (int plane = 0; plane < bm_stored_planes(view->prefilter); plane++)
         transpose(to + plane * plane_step, BM_LINE, from + plane * view->plane_step,
                   view->features.stride, BM_LINE, 16);
     if (!columns->all_usable)
-        transpose(to + 4 * plane_step, BM_LINE, pixel_at(&view->usable, x, tile->y - 1),
-                  view->usable.stride, BM_LINE, 16);
+        transpose(to + BM_USABLE_PLANE * plane_step, BM_LINE,
+                  pixel_at(&view->usable, x, tile->y - 1), view->usable.stride, BM_LINE, 16);
 }
 
 /* Only the blocks that some label reads: the labels may be few and far apart. */
@@ -162,7 +162,7 @@ static void mask_rows_outside(const sweep *columns)
         int y = tile->y - 1 + lane;
         inside[lane] = y >= 0 && y < tile->level->height ? BM_USABLE : BM_MASKED;
     }
-    uint8_t *usable = tile->staged[0] + 4 * columns->plane_step[0];
+    uint8_t *usable = tile->staged[0] + BM_USABLE_PLANE * columns->plane_step[0];
     for (int at = 0; at < (columns->length + 2) * BM_LINE; at += VEC_BYTES)
         store(usable + at, and_bits(load(usable + at), load(inside + at % BM_LINE)));
 }
@@ -191,8 +191,8 @@ static sweep sweep_of_columns(const bm_tile *tile)
 
     for (int i = 0; i < 2; i++) {
         columns.features[i] = (line_stack){tile->staged[i] + BM_LINE, BM_LINE};
-        columns.usable[i] =
-            (line_stack){columns.features[i].first + 4 * columns.plane_step[i], BM_LINE};
+        columns.usable[i] = (line_stack){
+            columns.features[i].first + BM_USABLE_PLANE * columns.plane_step[i], BM_LINE};
     }
     for (int line = 0; line < columns.length + 2; line += 16)
         stage_block(&columns, 0, line, left - 1 + line);
@@ -215,7 +215,7 @@ void prefetch_next_tile(const bm_tile *tile, int row)
                  within_padding(&views[1].features, end - disparity_of(tile, 0))};
     __builtin_prefetch(pixel_at(&views[0].guide, xs[0], tile->y + row), 0, 2);
     for (int i = 0; i < 2; i++)
-        for (int plane = 0; plane < bm_feature_planes(views[i].prefilter); plane++)
+        for (int plane = 0; plane < bm_stored_planes(views[i].prefilter); plane++)
             __builtin_prefetch(pixel_at(&views[i].features, xs[i], tile->y + row) +
                                    plane * views[i].plane_step,
                                0, 2);

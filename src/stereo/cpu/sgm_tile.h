@@ -11,7 +11,8 @@
 enum {
     BM_SWEEP_LINES = BM_SGM_TILE + 2 * BM_SGM_APRON,
     BM_STAGED_LINES = 80, /* with the window's two more, in whole transposed blocks */
-    BM_STAGED_PLANES = 5, /* the features, then `usable` */
+    BM_USABLE_PLANE = 2,  /* it is staged after the features */
+    BM_STAGED_PLANES = BM_USABLE_PLANE + 1,
     /* A prior may lie one outside the range, and a mark's neighbours are read. */
     BM_LABEL_MARGIN = BM_MAX_LIFT + 4,
     BM_PRIOR_STRIDE = 3 * BM_LINE,
