@@ -143,12 +143,20 @@ PRIMITIVE vec dp4a(vec a, vec b, vec sum)
 
 PRIMITIVE vec vabsdiff4_add(vec a, vec b, vec sum)
 {
+#ifdef __ARM_FEATURE_DOTPROD
+    return dp4a(vabsdiff4(a, b), splat_8(1), sum);
+#else
     return (vec)vpadalq_u16(AS_u32(sum), vpaddlq_u8(vabsdiff4(a, b)));
+#endif
 }
 
 PRIMITIVE vec vabsdiff4_add_pairs(vec a, vec b, vec sum)
 {
+#ifdef __ARM_FEATURE_DOTPROD
+    return add_32(sum, (vec)vpaddlq_u32(AS_u32(vabsdiff4_add(a, b, zeros()))));
+#else
     return add_32(sum, (vec)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vabsdiff4(a, b)))));
+#endif
 }
 
 PRIMITIVE uint64_t mask_bits_8(mask_8 m)

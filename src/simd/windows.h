@@ -97,9 +97,13 @@ PRIMITIVE vec dp4a_differences(vec a, vec b, vec c, vec d, vec sum)
 {
     int8x16_t first = (int8x16_t)sub_8(a, b);
     int8x16_t second = (int8x16_t)sub_8(c, d);
+#ifdef __ARM_FEATURE_DOTPROD
+    return (vec)vdotq_s32(AS_s32(sum), first, second);
+#else
     int16x8_t pairs =
         vmlal_high_s8(vmull_s8(vget_low_s8(first), vget_low_s8(second)), first, second);
     return (vec)vpadalq_s16(AS_s32(sum), pairs);
+#endif
 }
 
 #else
