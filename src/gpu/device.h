@@ -4,6 +4,9 @@
  *
  *   BM_KERNEL(name, threads, type, job) { ... }   a kernel of at most `threads` threads a block,
  *                                                 with one parameter, `const type job`
+ *   BM_KERNEL_FOR_BLOCKS(name, threads, blocks, type, job)
+ *                                                 the same, with as many registers as let a
+ *                                                 multiprocessor hold `blocks` blocks
  *   BM_DEVICE                                     marks a function, which is always inlined
  *   BM_SHARING                                    the same, for one that declares shared arrays, or
  *                                                 passes its lambda to one that does

@@ -21,6 +21,7 @@ BM_DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b)
     return join_16x2(min_u32(a & 0xffff, b & 0xffff), min_u32(a, b));
 }
 
+BM_DEVICE uint32_t max_u16x2(uint32_t a, uint32_t b) { return a ^ b ^ min_u16x2(a, b); }
 #endif
 
 /* min(a + b, c), where the sum wraps; and the least of three. The assembler fuses each pair. */

@@ -8,6 +8,8 @@
 #define BM_BLOCK_SHARED __attribute__((shared))
 #define BM_KERNEL(name, threads, type, job)                                                        \
     extern "C" __attribute__((global, launch_bounds(threads))) void name(type const job)
+#define BM_KERNEL_FOR_BLOCKS(name, threads, blocks, type, job)                                     \
+    extern "C" __attribute__((global, launch_bounds(threads, blocks))) void name(type const job)
 
 #undef BM_UNROLL
 #define BM_UNROLL BM_PRAGMA(unroll)
@@ -35,6 +37,14 @@ BM_INDEX(block_z, blockIdx.z, ctaid_z)
 
 extern __attribute__((shared, aligned(16))) unsigned char bm_dynamic_shared[];
 BM_DEVICE void *dynamic_shared_start() { return bm_dynamic_shared; }
+
+/* from + count, in one instruction. The compiler would widen each count in a loop beforehand, and
+ * add in 64 bits. */
+template <typename T> BM_DEVICE T *advanced(T *from, int count)
+{
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(from) : "r"(count), "n"((int)sizeof(T)));
+    return from;
+}
 
 /* ---- Warps ---- */
 
@@ -139,11 +149,13 @@ BM_BINARY(vabsdiff4, "vabsdiff4.u32.u32.u32 %0, %1, %2, %3;")
 BM_TERNARY(vabsdiff4_add, "vabsdiff4.u32.u32.u32.add")
 BM_TERNARY(dp4a, "dp4a.u32.u32")
 BM_TERNARY(dp4a_signed, "dp4a.s32.s32")
+BM_TERNARY(dp4a_mixed, "dp4a.u32.s32") /* only b is signed */
 
 #if __CUDA_ARCH__ >= 900
 #define BM_NATIVE_16X2
 BM_BINARY(add_16x2, "add.u16x2 %0, %1, %2;")
 BM_BINARY(min_u16x2, "min.u16x2 %0, %1, %2;")
+BM_BINARY(max_u16x2, "max.u16x2 %0, %1, %2;")
 #endif
 
 /* ---- Floats, and pairs of halves ---- */

@@ -15,6 +15,7 @@
         [](const void *parameters) { name(*static_cast<type const *>(parameters)); }, threads, 0}; \
     }                                                                                              \
     static void name(type const &job)
+#define BM_KERNEL_FOR_BLOCKS(name, threads, blocks, type, job) BM_KERNEL(name, threads, type, job)
 
 #undef BM_UNROLL
 #define BM_UNROLL
@@ -28,6 +29,8 @@ BM_DEVICE int block_x() { return stand_in_now.block[0]; }
 BM_DEVICE int block_y() { return stand_in_now.block[1]; }
 BM_DEVICE int block_z() { return stand_in_now.block[2]; }
 BM_DEVICE void *dynamic_shared_start() { return stand_in_now.shared; }
+
+template <typename T> BM_DEVICE T *advanced(T *from, int count) { return from + count; }
 
 BM_DEVICE void sync_block() { stand_in_barrier(); }
 BM_DEVICE void sync_warp() { stand_in_gather(0, 0); }
@@ -134,6 +137,11 @@ BM_DEVICE uint32_t dp4a(uint32_t a, uint32_t b, uint32_t sum)
 BM_DEVICE uint32_t dp4a_signed(uint32_t a, uint32_t b, uint32_t sum)
 {
     return sum + over_bytes(a, b, 0, [](int x, int y) { return (int8_t)x * (int8_t)y; });
+}
+
+BM_DEVICE uint32_t dp4a_mixed(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return sum + over_bytes(a, b, 0, [](int x, int y) { return x * (int8_t)y; });
 }
 
 BM_DEVICE float fma_float(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
