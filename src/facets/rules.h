@@ -99,22 +99,33 @@ BM_SHARED_INLINE int bm_covariance(int a, int b, int share_of_b, int between)
     return bm_clamp(bm_mixed(a, b, share_of_b) + between, -BM_MAX_COVARIANCE, BM_MAX_COVARIANCE);
 }
 
+/* The weight of the union of two sets, and the second one's share of it. */
+typedef struct bm_union {
+    int weight, share;
+} bm_union;
+
+BM_SHARED_INLINE bm_union bm_union_of(int a_weight, int b_weight)
+{
+    int lesser = bm_lesser_share(bm_abs(a_weight - b_weight));
+    bm_union both = {bm_max(a_weight, b_weight) + bm_added_log(lesser),
+                     b_weight > a_weight ? (1 << BM_SHARE_BITS) - lesser : lesser};
+    return both;
+}
+
 /* Chan's formula for the union of two sets, of which b has the share s of the weight:
  *     mean = mean(a) + s * gap,                 gap = mean(b) - mean(a)
  *     cov  = (1 - s) * cov(a) + s * cov(b) + s * (1 - s) * gap * gap' */
-BM_SHARED_INLINE bm_moments bm_merged(bm_moments a, bm_moments b)
+BM_SHARED_INLINE bm_moments bm_merged_as(bm_moments a, bm_moments b, bm_union whole)
 {
-    const int whole = 1 << BM_SHARE_BITS;
-    int lesser = bm_lesser_share(bm_abs(a.weight - b.weight));
-    int share = b.weight > a.weight ? whole - lesser : lesser;
-    int both = lesser * (whole - lesser) >> BM_SHARE_BITS;
+    int share = whole.share;
+    int both = share * ((1 << BM_SHARE_BITS) - share) >> BM_SHARE_BITS;
     int gap_x = b.x - a.x;
     int gap_y = b.y - a.y;
     int gap_d = bm_clamp(b.d - a.d, -BM_MAX_D_GAP, BM_MAX_D_GAP);
     int weighted_x = bm_round_shift(both * gap_x, 8); /* in 1/256 cell: 14 bits */
     int weighted_y = bm_round_shift(both * gap_y, 8);
     bm_moments merged;
-    merged.weight = bm_max(a.weight, b.weight) + bm_added_log(lesser);
+    merged.weight = whole.weight;
     merged.x = bm_mixed(a.x, b.x, share);
     merged.y = bm_mixed(a.y, b.y, share);
     merged.d = bm_mixed(a.d, b.d, share);
@@ -124,6 +135,11 @@ BM_SHARED_INLINE bm_moments bm_merged(bm_moments a, bm_moments b)
     merged.xd = bm_covariance(a.xd, b.xd, share, bm_round_shift(weighted_x * gap_d, 11));
     merged.yd = bm_covariance(a.yd, b.yd, share, bm_round_shift(weighted_y * gap_d, 11));
     return merged;
+}
+
+BM_SHARED_INLINE bm_moments bm_merged(bm_moments a, bm_moments b)
+{
+    return bm_merged_as(a, b, bm_union_of(a.weight, b.weight));
 }
 
 /* ---- Facets ---- */

@@ -1,12 +1,15 @@
 /* The recursion of rules.h along lines of cells, for both axes.
  *
  * Its roundings forbid a parallel scan, so the time is that of one thread going down one line. That
- * thread, a walker, is left nothing but the recursion. A block has a few lines, each with a walker
- * for either direction, and takes them a chunk of steps at a time:
+ * thread, a walker, is left as little as possible. A block has a few lines, each with walkers for
+ * either direction, and takes them a chunk of steps at a time:
  *
  *     all threads   put the chunk's cells into shared memory, and start to load the next chunk's
- *     the walkers   replace each cell's own moments by forward(i) or backward(i)
+ *     the walkers   turn each cell's own moments into forward(i) or backward(i)
  *     all threads   move those to the block's scratch memory
+ *
+ * The weights depend on no other moment, so the first warp walks ahead with them alone, and leaves
+ * each step's share. The next warps follow a stretch behind, each with some of the other moments.
  *
  * In the end all threads merge the two directions into the totals.
  *
@@ -24,31 +27,35 @@
 enum {
     LINES = BM_SPREAD_BLOCK_LINES,
     CHUNK = BM_SPREAD_THREADS / LINES,
-    WALKERS = 2 * LINES, /* the forward ones first */
-    PITCH = CHUNK + 4    /* so that each walker has a bank of its own */
+    WALKERS = 2 * LINES,   /* the forward ones first */
+    PITCH = CHUNK + 4,     /* so that each walker has a bank of its own */
+    STRETCH = 16,          /* steps between two barriers */
+    NO_WEIGHT = -(1 << 28) /* before a line's first cell: it gets no share, and adds nothing */
 };
 
+/* The moments that a row does not have. */
+enum { ITEM_Y = BM_ROW_MOMENTS, ITEM_XY, ITEM_YY, ITEM_YD };
+
+/* A walker's results take the place of the cell's own moments. Several need its own x and d. */
 template <typename AXIS> struct spread_chunk {
     int moments[AXIS::ITEMS][WALKERS][PITCH];
-    int edges[WALKERS][PITCH]; /* that the walker crosses to reach the cell */
+    int own_x[WALKERS][PITCH], own_d[WALKERS][PITCH];
+    int16_t links[WALKERS][PITCH]; /* the edge on the way to the cell, and then the share */
 };
 
-/* Moments lie in memory as items `step` apart, those of a row first. */
-template <int ITEMS> BM_DEVICE void store_moments(int *to, int step, const bm_moments &moments)
+/* Moments lie in memory as items `step` apart, those of a row first. `wanted` has a bit for each.
+ */
+template <int ITEMS>
+BM_DEVICE void store_moments(int *to, int step, const bm_moments &moments, int wanted = ~0)
 {
     static_assert(sizeof moments == BM_MOMENT_ITEMS * sizeof(int), "every moment is an item");
-    to[BM_ROW_WEIGHT * step] = moments.weight;
-    to[BM_ROW_X * step] = moments.x;
-    to[BM_ROW_D * step] = moments.d;
-    to[BM_ROW_XX * step] = moments.xx;
-    to[BM_ROW_XD * step] = moments.xd;
-    if (ITEMS == BM_ROW_MOMENTS)
-        return;
-    to += BM_ROW_MOMENTS * step;
-    to[0] = moments.y;
-    to[step] = moments.xy;
-    to[2 * step] = moments.yy;
-    to[3 * step] = moments.yd;
+    const int items[BM_MOMENT_ITEMS] = {moments.weight, moments.x,  moments.d,
+                                        moments.xx,     moments.xd, moments.y,
+                                        moments.xy,     moments.yy, moments.yd};
+    BM_UNROLL
+    for (int item = 0; item < ITEMS; item++)
+        if (wanted >> item & 1)
+            to[item * step] = items[item];
 }
 
 template <int ITEMS> BM_DEVICE bm_moments load_moments(const int *from, int step)
@@ -58,11 +65,10 @@ template <int ITEMS> BM_DEVICE bm_moments load_moments(const int *from, int step
                           from[BM_ROW_XX * step], from[BM_ROW_XD * step]);
     if (ITEMS == BM_ROW_MOMENTS)
         return moments;
-    from += BM_ROW_MOMENTS * step;
-    moments.y = from[0];
-    moments.xy = from[step];
-    moments.yy = from[2 * step];
-    moments.yd = from[3 * step];
+    moments.y = from[ITEM_Y * step];
+    moments.xy = from[ITEM_XY * step];
+    moments.yy = from[ITEM_YY * step];
+    moments.yd = from[ITEM_YD * step];
     return moments;
 }
 
@@ -133,22 +139,75 @@ BM_DEVICE int *in_scratch(int *scratch, const spread_place<AXIS> &place, int i, 
            (AXIS::ALONG_ROWS ? place.line * place.length + i : i * LINES + place.line);
 }
 
-/* Takes the chunk from step `first` on. `reached` is the result of the step before. */
-template <typename AXIS>
-BM_DEVICE void walk(spread_chunk<AXIS> &chunk, bm_moments &reached, int first, int length)
+/* What the walkers have reached. Each of a follower's is a whole bm_moments, but the compiler keeps
+ * only what its items depend on. */
+struct walk_state {
+    int weight = NO_WEIGHT;
+    bm_moments followers[3] = {};
+};
+
+template <typename AXIS> BM_DEVICE void lead(spread_chunk<AXIS> &chunk, int &weight, int first)
 {
-    const int walker = thread_x();
-    int *moments = &chunk.moments[0][0][0] + walker * PITCH;
-    const int count = bm_min(CHUNK, length - first);
-    if (first == 0) {
-        reached = load_moments<BM_ROW_MOMENTS>(moments, WALKERS * PITCH);
-        store_moments<AXIS::ITEMS>(moments, WALKERS * PITCH, reached);
+    int *weights = &chunk.moments[BM_ROW_WEIGHT][thread_x()][first];
+    int16_t *links = &chunk.links[thread_x()][first];
+    int own[STRETCH], edges[STRETCH];
+    BM_UNROLL
+    for (int i = 0; i < STRETCH; i++) {
+        own[i] = weights[i];
+        edges[i] = links[i];
     }
-    BM_UNROLL_BY(4)
-    for (int i = first == 0; i < count; i++) {
-        reached = bm_merged(load_moments<BM_ROW_MOMENTS>(moments + i, WALKERS * PITCH),
-                            carried<AXIS>(reached, chunk.edges[walker][i], walker >= LINES));
-        store_moments<AXIS::ITEMS>(moments + i, WALKERS * PITCH, reached);
+    BM_UNROLL
+    for (int i = 0; i < STRETCH; i++) {
+        const bm_union whole = bm_union_of(own[i], weight - edges[i]);
+        weights[i] = weight = whole.weight;
+        links[i] = (int16_t)whole.share;
+    }
+}
+
+/* WANTED has a bit for each of its items. */
+template <int WANTED, typename AXIS>
+BM_DEVICE void follow(spread_chunk<AXIS> &chunk, bm_moments &reached, int first)
+{
+    const int walker = thread_x() % WARP;
+    int *moments = &chunk.moments[0][0][0] + walker * PITCH + first;
+    bm_moments own[STRETCH];
+    int shares[STRETCH];
+    BM_UNROLL
+    for (int i = 0; i < STRETCH; i++) {
+        own[i] = bm_moments_in_row(
+            0, chunk.own_x[walker][first + i], chunk.own_d[walker][first + i],
+            WANTED >> BM_ROW_XX & 1 ? chunk.moments[BM_ROW_XX][walker][first + i] : 0,
+            WANTED >> BM_ROW_XD & 1 ? chunk.moments[BM_ROW_XD][walker][first + i] : 0);
+        shares[i] = chunk.links[walker][first + i];
+    }
+    BM_UNROLL
+    for (int i = 0; i < STRETCH; i++) {
+        reached = bm_merged_as(own[i], carried<AXIS>(reached, 0, walker >= LINES), {0, shares[i]});
+        store_moments<AXIS::ITEMS>(moments + i, WALKERS * PITCH, reached, WANTED);
+    }
+}
+
+/* Takes `count` steps of the chunk, or a few more, between two barriers. */
+template <typename AXIS>
+BM_DEVICE void walk(spread_chunk<AXIS> &chunk, walk_state &state, int count)
+{
+    const int warp = thread_x() / WARP;
+    sync_block();
+    BM_UNROLL_BY(1)
+    for (int ahead = 0; ahead < count + STRETCH; ahead += STRETCH) {
+        const int first = warp == 0 ? ahead : ahead - STRETCH;
+        if (thread_x() % WARP < WALKERS && first >= 0 && first < count) {
+            if (warp == 0)
+                lead(chunk, state.weight, first);
+            else if (warp == 1)
+                follow<1 << BM_ROW_D | 1 << BM_ROW_XD>(chunk, state.followers[0], first);
+            else if (warp == 2)
+                follow<1 << BM_ROW_X | 1 << BM_ROW_XX | 1 << ITEM_XY>(chunk, state.followers[1],
+                                                                      first);
+            else if (warp == 3 && !AXIS::ALONG_ROWS)
+                follow<1 << ITEM_Y | 1 << ITEM_YY | 1 << ITEM_YD>(chunk, state.followers[2], first);
+        }
+        sync_block();
     }
 }
 
@@ -163,20 +222,20 @@ BM_DEVICE void sweep(const bm_facet_fit &fit, int *scratch, const spread_place<A
     BM_UNROLL
     for (int back = 0; back < 2; back++)
         next[back] = load_step(fit, place, place.step, back);
-    bm_moments reached = {};
+    walk_state state;
     for (int first = 0; first < place.length; first += CHUNK) {
         const int step = first + place.step;
         BM_UNROLL
         for (int back = 0; back < 2; back++) {
+            const int walker = back * LINES + place.line;
             store_moments<BM_ROW_MOMENTS>(slot + back * LINES * PITCH, WALKERS * PITCH,
-                                          next[back].own);
-            chunk.edges[back * LINES + place.line][place.step] = next[back].edge;
+                                          next[back].own, ~(1 << BM_ROW_X | 1 << BM_ROW_D));
+            chunk.own_x[walker][place.step] = next[back].own.x;
+            chunk.own_d[walker][place.step] = next[back].own.d;
+            chunk.links[walker][place.step] = (int16_t)next[back].edge;
             next[back] = load_step(fit, place, step + CHUNK, back);
         }
-        sync_block();
-        if (thread_x() < WALKERS)
-            walk(chunk, reached, first, place.length);
-        sync_block();
+        walk(chunk, state, bm_min(CHUNK, place.length - first));
         BM_UNROLL
         for (int back = 0; back < 2; back++)
             if (step < place.length)

@@ -22,7 +22,7 @@ struct columns_of_cells {
     }
 };
 
-BM_KERNEL(facets_spread_columns, BM_SPREAD_THREADS, bm_gpu_fits, given)
+BM_KERNEL_FOR_BLOCKS(facets_spread_columns, BM_SPREAD_THREADS, 1, bm_gpu_fits, given)
 {
     BM_BLOCK_SHARED spread_chunk<columns_of_cells> chunk;
     spread(given, chunk);
