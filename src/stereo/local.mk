@@ -33,15 +33,15 @@ libcore_la_SOURCES += \
 	src/stereo/cuda/cells.h src/stereo/cuda/grids.c src/stereo/cuda/grids.h \
 	src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h \
 	src/stereo/cuda/launch.h src/stereo/cuda/luma.h src/stereo/cuda/pixels.h \
-	src/stereo/cuda/sgm_costs.h src/stereo/cuda/sgm_labels.h src/stereo/cuda/sgm_paths.h \
-	src/stereo/cuda/sgm_tile.h src/stereo/cuda/sgm_winners.h src/stereo/cuda/taps.h
+	src/stereo/cuda/matchers.c src/stereo/cuda/matchers.h src/stereo/cuda/sgm_tile.h \
+	src/stereo/cuda/taps.h
 cuda_sources += \
-	src/stereo/cuda/activity.cu src/stereo/cuda/block.cu src/stereo/cuda/block_tuned.cu \
-	src/stereo/cuda/describe.cu src/stereo/cuda/fill.cu src/stereo/cuda/finish.cu \
-	src/stereo/cuda/left_right_check.cu src/stereo/cuda/median.cu src/stereo/cuda/pool.cu \
-	src/stereo/cuda/probe.cu src/stereo/cuda/pull.cu src/stereo/cuda/rate.cu \
-	src/stereo/cuda/sgm.cu src/stereo/cuda/speckle.cu src/stereo/cuda/upsample.cu \
-	src/stereo/cuda/weighted_median.cu
+	src/stereo/cuda/activity.cu src/stereo/cuda/block.cu src/stereo/cuda/describe.cu \
+	src/stereo/cuda/fill.cu src/stereo/cuda/finish.cu src/stereo/cuda/left_right_check.cu \
+	src/stereo/cuda/median.cu src/stereo/cuda/pool.cu src/stereo/cuda/probe.cu \
+	src/stereo/cuda/pull.cu src/stereo/cuda/rate.cu src/stereo/cuda/sgm_costs.cu \
+	src/stereo/cuda/sgm_labels.cu src/stereo/cuda/sgm_paths.cu src/stereo/cuda/sgm_winners.cu \
+	src/stereo/cuda/speckle.cu src/stereo/cuda/upsample.cu src/stereo/cuda/weighted_median.cu
 
 libcore_la_SOURCES += \
 	src/stereo/reference/activity.c src/stereo/reference/backend.c \

@@ -168,6 +168,17 @@ static const trial corners[] = {
     {"sgm", "sad", "texture", 250, 130, TILTED, 3, 0, 48, .align = true, .on_device = true},
     {"block", "ssd", "texture", 24, 113, TIES, 3, 0, 8, .raw = true},
     {"block", "sad", "sobel", 4200, 2, LAYERS, 9, 0, 24, .raw = false},
+    /* Each count of groups at which the paths' lanes change. */
+    {"sgm", "sad", "texture", 23, 9, NOISE, 3, -20, 49, .raw = true},
+    {"sgm", "sad", "texture", 9, 21, NOISE, 3, -40, 83, .raw = true},
+    /* Winners at the seams of the block method's chunks, and windows wider than a strip. */
+    {"block", "sad", "none", 300, 35, FLOOR, 5, -120, 258, .raw = false},
+    {"block", "ssd", "sobel", 200, 35, CEILING, 3, -60, 129, .raw = false},
+    {"block", "ssd", "none", 150, 12, NOISE, 1, -128, 257, .raw = false},
+    {"block", "sad", "texture", 70, 40, LAYERS, 31, 0, 20, .raw = false},
+    {"block", "ssd", "sobel", 70, 40, LAYERS, 33, -3, 20, .raw = false},
+    /* More strips than the stand-in has blocks for. */
+    {"block", "sad", "sobel", 1100, 3, LAYERS, 7, -70, 140, .raw = false},
     /* Shears either way: inside the views, at their edges, and masked. */
     {"sgm", "sad", "texture", 290, 135, FLOOR, 3, -10, 60, .grain = 10},
     {"sgm", "sad", "texture", 131, 70, CEILING, 3, -9, 41, .right_view = true},

@@ -93,34 +93,69 @@ BM_DEVICE void describe_pixel(const bm_view_planes &view, int method, int gain, 
             (uint16_t)halved(luma, luma + STAGED_COLUMNS, source.masked);
 }
 
-/* The block's pixels, and RIM more on each side. */
+/* The block's pixels, and RIM more on each side. A thread keeps to one column. */
 template <int RIM>
 BM_DEVICE void stage_luma(const bm_stereo_level &level, const bm_luma_source &source, int *lumas)
 {
-    enum { COLUMNS = BM_PIXEL_COLUMNS + 2 * RIM, ROWS = BM_TALL_ROWS + 2 * RIM };
-    const int left = block_x() * BM_PIXEL_COLUMNS - RIM;
-    const int top = block_y() * BM_TALL_ROWS - RIM;
-    BM_UNROLL_BY(3)
-    for (int i = thread_in_block(); i < ROWS * COLUMNS; i += BM_PIXEL_THREADS)
-        lumas[i] = aligned_luma(source, bm_clamp(left + i % COLUMNS, 0, level.width - 1),
-                                bm_clamp(top + i / COLUMNS, 0, level.height - 1));
+    enum {
+        COLUMNS = BM_PIXEL_COLUMNS + 2 * RIM,
+        ROWS = BM_TALL_ROWS + 2 * RIM,
+        AT_ONCE = BM_PIXEL_THREADS / COLUMNS
+    };
+    const int own_row = thread_in_block() / COLUMNS;
+    const int x = bm_clamp(block_x() * BM_PIXEL_COLUMNS - RIM + thread_in_block() % COLUMNS, 0,
+                           level.width - 1);
+    const auto stage_row = [&](const bm_luma_source &from, int row) {
+        const int y = bm_clamp(block_y() * BM_TALL_ROWS - RIM + own_row + row, 0, level.height - 1);
+        if (row + AT_ONCE <= ROWS || own_row + row < ROWS)
+            lumas[thread_in_block() + row * COLUMNS] = aligned_luma(from, x, y);
+    };
+    /* With the source's kind a constant, the loads need not wait for each other. */
+    const auto stage_plain = [&](int format) {
+        bm_luma_source plain = {};
+        plain.image = source.image;
+        plain.image.format = format;
+        plain.mirrored = source.mirrored;
+        BM_UNROLL
+        for (int row = 0; row < ROWS; row += AT_ONCE)
+            stage_row(plain, row);
+    };
+    if (own_row >= AT_ONCE)
+        return;
+    if (source.aligned || source.mask.data) {
+        BM_UNROLL_BY(2)
+        for (int row = 0; row < ROWS; row += AT_ONCE)
+            stage_row(source, row);
+    } else if (source.image.format == BMATCH_U8) {
+        stage_plain(BMATCH_U8);
+    } else {
+        stage_plain(BMATCH_U16);
+    }
 }
 
 /* Each luma moves amount / 64 of the way to its 3x3 binomial mean, rounded toward itself. A tap
  * outside the image is the blurred pixel at the edge. */
 BM_DEVICE void blur(const bm_stereo_level &level, int amount, const int *sharp, int *lumas)
 {
+    enum { BANDS = BM_PIXEL_THREADS / STAGED_COLUMNS, ROWS = (STAGED_ROWS - 1) / BANDS + 1 };
     const int left = block_x() * BM_PIXEL_COLUMNS - REACH;
     const int top = block_y() * BM_TALL_ROWS - REACH;
-    for (int i = thread_in_block(); i < STAGED_ROWS * STAGED_COLUMNS; i += BM_PIXEL_THREADS) {
-        const int x = bm_clamp(left + i % STAGED_COLUMNS, 0, level.width - 1) - left;
-        const int y = bm_clamp(top + i / STAGED_COLUMNS, 0, level.height - 1) - top;
+    const int x = bm_clamp(left + thread_in_block() % STAGED_COLUMNS, 0, level.width - 1) - left;
+    if (thread_in_block() >= BANDS * STAGED_COLUMNS)
+        return;
+    BM_UNROLL
+    for (int i = 0; i < ROWS; i++) {
+        const int row = i * BANDS + thread_in_block() / STAGED_COLUMNS;
+        if (row >= STAGED_ROWS)
+            break;
+        const int y = bm_clamp(top + row, 0, level.height - 1) - top;
         const int *at = &sharp[(y + 1) * SHARP_COLUMNS + x + 1];
         const auto column = [&](int dx) {
             return smoothed(at[dx - SHARP_COLUMNS], at[dx], at[dx + SHARP_COLUMNS]);
         };
         const int mean = amount ? smoothed(column(-1), column(0), column(1)) : *at;
-        lumas[i] = *at + (mean - *at) * amount / BM_WHOLE_FACTOR;
+        lumas[thread_in_block() + i * BANDS * STAGED_COLUMNS] =
+            *at + (mean - *at) * amount / BM_WHOLE_FACTOR;
     }
 }
 
@@ -129,11 +164,14 @@ BM_DEVICE void describe_staged(const bm_stereo_level &level, const bm_view_plane
 {
     const int top = block_y() * BM_TALL_ROWS;
     const int gain = bm_feature_gain(&view.source, gain_factor);
-    for (int row = thread_y(); row < BM_TALL_ROWS; row += BM_PIXEL_ROWS)
+    BM_UNROLL
+    for (int first = 0; first < BM_TALL_ROWS; first += BM_PIXEL_ROWS) {
+        const int row = first + thread_y();
         if (grid_x() < level.width && top + row < level.height)
             describe_pixel(view, level.settings.method, gain,
                            &lumas[(row + REACH) * STAGED_COLUMNS + thread_x() + REACH], grid_x(),
                            top + row);
+    }
 }
 
 BM_DEVICE void describe_view(const bm_stereo_level &level, const bm_view_planes &view, int *lumas)

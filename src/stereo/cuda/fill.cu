@@ -1,5 +1,8 @@
-/* FILL, with a block for each row. A bit per pixel leads to a hole's nearest kept neighbours. */
+/* FILL, with a block for each row. A bit per pixel leads to a hole's nearest kept neighbours. A
+ * warp lists the holes of a stretch of the row, so that its lanes all have one to fill. */
 #include "stereo/cuda/pixels.h"
+
+enum { WARPS = BM_ROW_THREADS / WARP, STRETCH = 4 * WARP };
 
 /* `kept` has a bit for each pixel of the row. */
 BM_DEVICE int kept_to_the_left(const uint32_t *kept, const int16_t *row, int x)
@@ -17,19 +20,22 @@ BM_DEVICE int kept_to_the_right(const uint32_t *kept, const int16_t *row, int x,
     uint32_t bits = kept[word] & ~0U << x % WARP;
     while (!bits && (word + 1) * WARP < width)
         bits = kept[++word];
-    return bits ? row[word * WARP + count_bits(~bits & (bits - 1))] : (int)BM_REJECTED;
+    return bits ? row[word * WARP + lowest_bit(bits)] : (int)BM_REJECTED;
 }
 
-/* From the far end, so that no load waits for another. */
+/* key = whether it is rejected << 23 | its distance << 16 | the value, so that no load waits for
+ * another. */
 BM_DEVICE int kept_in_column(const bmatch_plane &map, int x, int y, int direction)
 {
-    int nearest = BM_REJECTED;
+    static_assert(BM_REJECTED + 1 == 0x8000, "only a rejected value carries into that bit");
+    int least = INT32_MAX;
     BM_UNROLL
-    for (int rows = BM_FILL_REACH; rows > 0; rows--) {
-        int value = nearest_pixel<int16_t>(map, x, y + direction * rows);
-        nearest = value == BM_REJECTED ? nearest : value;
+    for (int rows = 1; rows <= BM_FILL_REACH; rows++) {
+        const int value =
+            pixel<uint16_t>(map, x, bm_clamp(y + direction * rows, 0, map.height - 1));
+        least = bm_min(least, ((value + 1) & 0x8000) * 256 + value + (rows << 16));
     }
-    return nearest;
+    return least & 0xffff;
 }
 
 BM_DEVICE int filled(const bm_stereo_level &level, const uint32_t *kept, int x, int y)
@@ -49,18 +55,53 @@ BM_DEVICE int filled(const bm_stereo_level &level, const uint32_t *kept, int x, 
     return value != BM_REJECTED ? value : pixel<int16_t>(level.matched.values, x, y);
 }
 
+/* Copies the stretch from pixel `first` on, and sets its bits. */
+BM_DEVICE void copy_stretch(const bm_stereo_level &level, uint32_t *kept, int first, int y)
+{
+    const int lane = thread_x() % WARP;
+    int values[STRETCH / WARP];
+    BM_UNROLL
+    for (int i = 0; i < STRETCH / WARP; i++) {
+        const int x = first + i * WARP + lane;
+        values[i] = x < level.width ? pixel<int16_t>(level.kept, x, y) : (int)BM_REJECTED;
+    }
+    BM_UNROLL
+    for (int i = 0; i < STRETCH / WARP; i++) {
+        const uint32_t bits = warp_ballot(values[i] != BM_REJECTED);
+        if (values[i] != BM_REJECTED)
+            pixel<int16_t>(level.filled, first + i * WARP + lane, y) = (int16_t)values[i];
+        if (lane == 0)
+            kept[first / WARP + i] = bits;
+    }
+}
+
+BM_DEVICE void fill_stretch(const bm_stereo_level &level, const uint32_t *kept, uint8_t *holes,
+                            int first, int y)
+{
+    const int lane = thread_x() % WARP;
+    int count = 0;
+    sync_warp();
+    BM_UNROLL
+    for (int i = 0; i < STRETCH / WARP; i++) {
+        const uint32_t bits = ~kept[first / WARP + i];
+        if (bits >> lane & 1)
+            holes[count + count_bits(bits & ((1U << lane) - 1))] = (uint8_t)(i * WARP + lane);
+        count += count_bits(bits);
+    }
+    sync_warp();
+    for (int i = lane; i < count && first + holes[i] < level.width; i += WARP)
+        pixel<int16_t>(level.filled, first + holes[i], y) =
+            (int16_t)filled(level, kept, first + holes[i], y);
+}
+
 BM_KERNEL(stereo_fill, BM_ROW_THREADS, bm_stereo_level, level)
 {
-    BM_BLOCK_SHARED uint32_t kept[BMATCH_MAX_SIDE / WARP];
-    const int y = block_x();
-    const int16_t *row = &pixel<int16_t>(level.kept, 0, y);
-    for (int x = thread_x(); x < bm_round_up(level.width, WARP); x += BM_ROW_THREADS) {
-        const uint32_t bits = warp_ballot(x < level.width && row[x] != BM_REJECTED);
-        if (x % WARP == 0)
-            kept[x / WARP] = bits;
-    }
+    BM_BLOCK_SHARED uint32_t kept[(BMATCH_MAX_SIDE + STRETCH) / WARP];
+    BM_BLOCK_SHARED uint8_t holes[WARPS][STRETCH];
+    const int warp = thread_x() / WARP;
+    for (int first = warp * STRETCH; first < level.width; first += WARPS * STRETCH)
+        copy_stretch(level, kept, first, block_x());
     sync_block();
-    for (int x = thread_x(); x < level.width; x += BM_ROW_THREADS)
-        pixel<int16_t>(level.filled, x, y) =
-            row[x] != BM_REJECTED ? row[x] : (int16_t)filled(level, kept, x, y);
+    for (int first = warp * STRETCH; first < level.width; first += WARPS * STRETCH)
+        fill_stretch(level, kept, holes[warp], first, block_x());
 }

@@ -18,6 +18,11 @@ static bm_launch per_pixel(const char *kernel, const bm_stereo_level *level)
     return tiled(kernel, kernel, level, BM_PIXEL_COLUMNS, BM_PIXEL_ROWS);
 }
 
+static bm_launch tall(const char *kernel, const bm_stereo_level *level)
+{
+    return tiled(kernel, kernel, level, BM_PIXEL_COLUMNS, BM_TALL_ROWS);
+}
+
 static bm_launch per_cell(const char *kernel, const bm_stereo_level *level)
 {
     return tiled(kernel, kernel, level, BM_CELL * BM_PIXEL_COLUMNS, BM_CELL * BM_PIXEL_ROWS);
@@ -53,38 +58,23 @@ static bm_launch probe_launch(const bm_stereo_level *level)
                        bm_probe_span(level) * BM_PROBE_CELL_HEIGHT * (int)sizeof(uint32_t)};
 }
 
-static bm_launch block_launch(const bm_stereo_level *level)
-{
-    const bm_stereo_settings *settings = &level->settings;
-    bool tuned = settings->window == BM_TUNED_WINDOW && bm_feature_planes(settings->prefilter) == 1;
-    const char *kernel = settings->cost == BM_SAD ? "stereo_block_sad" : "stereo_block_ssd";
-    bm_launch launch =
-        tuned ? tiled("stereo_block_tuned", kernel, level, BM_TUNED_COLUMNS, BM_TUNED_WARPS)
-              : tiled("stereo_block", "stereo_block", level, BM_ANY_WINDOW_COLUMNS,
-                      BM_ANY_WINDOW_ROWS);
-    launch.threads[0] = BM_WARP_SIZE;
-    launch.threads[1] = tuned ? BM_TUNED_WARPS : 1;
-    return launch;
-}
-
 bm_launch bm_stereo_launch(const bm_stereo_level *level, int stage)
 {
     switch (stage) {
     case BM_STEREO_DESCRIBE: return for_both_views(describe_launch(level));
     case BM_STEREO_ACTIVITY: return for_both_views(per_cell("stereo_activity", level));
     case BM_STEREO_PROBE: return probe_launch(level);
-    case BM_STEREO_BLOCK: return block_launch(level);
     case BM_STEREO_LEFT_RIGHT_CHECK: return per_row("stereo_left_right_check", level);
-    case BM_STEREO_SPECKLE: return per_pixel("stereo_speckle", level);
+    case BM_STEREO_SPECKLE: return tall("stereo_speckle", level);
     case BM_STEREO_FILL: return per_row("stereo_fill", level);
-    case BM_STEREO_WEIGHTED_MEDIAN: return per_pixel("stereo_weighted_median", level);
-    case BM_STEREO_MEDIAN: return per_pixel("stereo_median", level);
+    case BM_STEREO_WEIGHTED_MEDIAN: return tall("stereo_weighted_median", level);
+    case BM_STEREO_MEDIAN: return tall("stereo_median", level);
     case BM_STEREO_POOL: return per_cell("stereo_pool", level);
     case BM_STEREO_RATE: return per_cell("stereo_rate", level);
     case BM_STEREO_PULL:
         return tiled("stereo_pull", "stereo_pull", level, BM_CELL * BM_PIXEL_COLUMNS,
                      BM_PIXEL_ROWS);
     case BM_STEREO_UPSAMPLE: return per_pixel("stereo_upsample", level);
-    default: return tiled("stereo_finish", "stereo_finish", level, BM_PIXEL_COLUMNS, BM_TALL_ROWS);
+    default: return tall("stereo_finish", level);
     }
 }

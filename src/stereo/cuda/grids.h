@@ -5,7 +5,7 @@
 #include "gpu/gpu.h"
 #include "stereo/job.h"
 
-/* For a stage whose kernel takes the level alone: all but SGM and the facets. */
+/* For a stage whose kernel takes the level alone: all but SGM, BLOCK and FACETS. */
 bm_launch bm_stereo_launch(const bm_stereo_level *level, int stage);
 
 #endif

@@ -11,48 +11,68 @@ enum {
     BM_PIXEL_COLUMNS = 64, /* the threads of a kernel that has one for each pixel or cell */
     BM_PIXEL_ROWS = 4,
     BM_PIXEL_THREADS = BM_PIXEL_COLUMNS * BM_PIXEL_ROWS,
-    BM_TALL_ROWS = 16,    /* DESCRIBE and FINISH take this many rows with as many threads */
-    BM_ROW_THREADS = 512, /* of a kernel that has a block for each row */
+    BM_TALL_ROWS = 16,    /* DESCRIBE and the filters take this many rows with as many threads */
+    BM_ROW_THREADS = 256, /* of a kernel that has a block for each row */
 
     BM_PROBE_CELLS = 64, /* of a block: a pair for each lane of a warp */
     BM_PROBE_THREADS = 256,
 
-    BM_TUNED_WINDOW = 9,
-    BM_TUNED_COLUMNS = 160, /* of a warp, in one row */
-    BM_TUNED_WARPS = 4,
-    BM_ANY_WINDOW_COLUMNS = 32, /* of a block, which is one warp */
-    BM_ANY_WINDOW_ROWS = 16,
+    BM_STRIP_COLUMNS = 32, /* of the block method */
+    BM_BLOCK_CHUNK = 128,  /* disparities that it takes at a time */
 
-    BM_SGM_THREADS = 1024,
+    BM_LABEL_THREADS = 384,
+    BM_SGM_THREADS = 128, /* for the costs and the paths */
+    BM_WINNER_THREADS = 256,
+    /* The blocks that share a tile: enough to take five groups of labels, or eight for the paths,
+     * in one turn. Those that are left no work end at once. */
+    BM_COST_BLOCKS = 17,
+    BM_PATH_BLOCKS = 15,
+    BM_WINNER_BLOCKS = BM_SGM_TILE / 4,
+
     BM_SGM_SPAN = BM_SGM_TILE + 2 * BM_SGM_APRON,
-    BM_LABEL_GROUP = 8, /* labels that a thread holds, a byte each in memory */
-    BM_SGM_PATHS = 4
+    BM_LABEL_GROUP = 8 /* labels that a thread holds, a byte each in memory */
 };
 
-/* Each block takes tile after tile, and has its own part of the scratch memory. */
+/* The best of a stretch of one pixel's window sums. */
+typedef struct bm_block_winner {
+    int index; /* of the disparity in the range */
+    uint32_t sum;
+    uint32_t below, above; /* the sums beside it; past the end `above` is UINT32_MAX */
+    uint32_t second;       /* the least of the others, or UINT32_MAX */
+    uint32_t first, last;  /* the sums at the ends of the latest chunk */
+} bm_block_winner;
+
+/* Each block is one warp, and takes every `blocks`-th strip. */
+typedef struct bm_gpu_block {
+    bm_stereo_level level;
+    bm_block_shifts shifts;
+    int blocks, strip_rows;
+    bm_block_winner *winners; /* between chunks: by block, then pixel of its strip */
+} bm_gpu_block;
+
+/* What is chosen for an SGM tile. Its labels follow, with a group's room on either side. */
+typedef struct bm_tile_choice {
+    int shear, count;
+    bm_tuning tuning;
+} bm_tile_choice;
+
+/* The labels are chosen for all of a level's tiles at once. The other kernels take a batch of
+ * tiles, by a block's x, and share a tile among the blocks of each y. */
 typedef struct bm_gpu_sgm {
     bm_stereo_level level;
-    uint8_t *scratch;
-    uint32_t *tiles_taken; /* starts at 0 */
+    uint8_t *choices; /* for each tile of the level */
+    uint8_t *volumes; /* for each tile of the batch */
+    size_t choice_bytes, volume_bytes;
+    int first_tile;
 } bm_gpu_sgm;
 
-/* A block's scratch memory for each label: the costs, and then either what the paths add to them
- * and the state of lines too long for registers, or a wide window's column sums. */
+/* A tile's volumes for each label: the costs along either axis, and then either what the paths
+ * along either add to them and the state of lines too long for registers, or a wide window's column
+ * sums. */
 BM_SHARED int bm_sgm_bytes_per_label(int window)
 {
-    int paths = BM_SGM_PATHS * BM_SGM_TILE * BM_SGM_TILE + 2 * (BM_SGM_THREADS / 32);
-    return BM_SGM_SPAN * BM_SGM_SPAN + bm_max(paths, BM_SGM_SPAN * (BM_SGM_SPAN + window - 1));
-}
-
-BM_SHARED int bm_padded_labels(const bm_stereo_level *level)
-{
-    return bm_round_up(bm_most_labels(level), BM_LABEL_GROUP);
-}
-
-BM_SHARED size_t bm_sgm_block_bytes(const bm_stereo_level *level)
-{
-    return (size_t)bm_round_up(bm_sgm_bytes_per_label(level->settings.window), 16) *
-           (size_t)bm_padded_labels(level);
+    int paths = 2 * BM_SGM_TILE * BM_SGM_TILE + 2 * 2 * BM_SGM_TILE;
+    return 2 * BM_SGM_SPAN * BM_SGM_TILE + bm_max(paths, BM_SGM_SPAN * (BM_SGM_SPAN + window - 1));
 }
 
 /* The words in a staged row of the other view. */

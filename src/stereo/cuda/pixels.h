@@ -8,9 +8,11 @@
 /* For SGM, in the features of a pixel that is not usable. */
 constexpr uint32_t UNUSABLE_BIT = 0x80000000;
 
+/* Of a plane from bm_take_plane, in which 32 bits index every pixel. A caller's needs BM_ROW. */
 template <typename T> BM_DEVICE T &pixel(const bmatch_plane &plane, int x, int y)
 {
-    return BM_ROW(T, &plane, y)[x];
+    const uint32_t pitch = (uint32_t)plane.stride / (uint32_t)sizeof(T);
+    return static_cast<T *>(plane.data)[(uint32_t)y * pitch + (uint32_t)x];
 }
 
 template <typename T> BM_DEVICE T nearest_pixel(const bmatch_plane &plane, int x, int y)
@@ -23,11 +25,15 @@ BM_DEVICE bool is_masked(const bm_view_planes &view, int x, int y)
     return view.source.masked && pixel<uint8_t>(view.usable, x, y) == BM_MASKED;
 }
 
+BM_DEVICE uint32_t in_both_halves(int value) { return (uint32_t)value * 0x10001; }
+
 /* The low bytes of four words. */
 BM_DEVICE uint32_t low_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
     return prmt(prmt(a, b, 0x40), prmt(c, d, 0x40), 0x5410);
 }
+
+BM_DEVICE int lowest_bit(uint32_t bits) { return count_bits(~bits & (bits - 1)); }
 
 BM_DEVICE uint32_t feature_distance(int cost, uint32_t a, uint32_t b)
 {
@@ -59,15 +65,6 @@ BM_DEVICE void write_match(const bm_stereo_level &level, int x, int y, int value
     pixel<int16_t>(level.matched.values, x, y) = (int16_t)value;
     pixel<uint8_t>(level.cost, x, y) = (uint8_t)bm_min(cost, 255);
     pixel<uint8_t>(level.margin, x, y) = (uint8_t)bm_min(margin, 255);
-}
-
-BM_DEVICE void write_state(const bm_stereo_level &level, const bmatch_plane &map, int x, int y,
-                           int state)
-{
-    pixel<uint8_t>(level.state, x, y) = (uint8_t)state;
-    pixel<int16_t>(map, x, y) = state == BMATCH_PIXEL_MATCHED
-                                    ? pixel<int16_t>(level.matched.values, x, y)
-                                    : (int16_t)BM_REJECTED;
 }
 
 /* Adds the `part` of each of a block's BM_PIXEL_THREADS by one atomic. `by_warp` is shared memory.

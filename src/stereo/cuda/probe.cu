@@ -39,8 +39,6 @@ BM_DEVICE two_least of_lane_xor(two_least own, int mask)
     return {shuffle_xor(own.best, mask), shuffle_xor(own.second, mask)};
 }
 
-BM_DEVICE int lowest_bit(uint32_t bits) { return count_bits(~bits & (bits - 1)); }
-
 /* What the pairs in `wanted` read. The dynamic shared memory takes the other view: the word from
  * each pixel on, row by row. */
 BM_DEVICE void stage(const bm_stereo_level &level, uint32_t wanted, own_rows &own)

@@ -1,46 +1,110 @@
-/* WEIGHTED_MEDIAN, with a thread for each pixel. */
+/* WEIGHTED_MEDIAN. Most pixels have even surroundings, and keep their value. A block lists the
+ * others, so that whole warps work on them. */
 #include "stereo/cuda/taps.h"
 
-/* The least tap that has at most half the weight above it. */
-BM_DEVICE int guide_weighted_median(const bm_stereo_level &level, const int (&taps)[TAPS], int x,
+struct block_memory {
+    staged_plane<int16_t, BM_WEIGHTED_MEDIAN_SPACING> map;
+    staged_plane<uint8_t, BM_WEIGHTED_MEDIAN_SPACING> guide;
+    uint16_t uneven[BM_TALL_ROWS * BM_PIXEL_COLUMNS]; /* pixels, counted row by row */
+    int count;
+};
+
+BM_DEVICE void sort_three(int &a, int &b, int &c)
+{
+    const int low = bm_min(bm_min(a, b), c);
+    const int high = bm_max(bm_max(a, b), c);
+    b ^= a ^ c ^ low ^ high;
+    a = low;
+    c = high;
+}
+
+BM_DEVICE void sort_two(int &a, int &b)
+{
+    const int low = bm_min(a, b);
+    b = bm_max(a, b);
+    a = low;
+}
+
+/* As a 3x3 matrix: its rows, its columns, and then what those leave open. */
+BM_DEVICE void sort(int (&keys)[TAPS])
+{
+    BM_UNROLL
+    for (int i = 0; i < TAPS; i += 3)
+        sort_three(keys[i], keys[i + 1], keys[i + 2]);
+    BM_UNROLL
+    for (int i = 0; i < 3; i++)
+        sort_three(keys[i], keys[i + 3], keys[i + 6]);
+    sort_two(keys[1], keys[3]);
+    sort_two(keys[5], keys[7]);
+    sort_three(keys[2], keys[4], keys[6]);
+    sort_two(keys[2], keys[3]);
+    sort_two(keys[5], keys[6]);
+}
+
+/* The least tap that has at most half the weight above it. key = tap << 16 | its weight. */
+BM_DEVICE int guide_weighted_median(const bm_stereo_level &level, const block_memory &memory, int x,
                                     int y)
 {
-    int weights[TAPS];
-    load_taps<uint8_t>(weights, level.views[0].guide, x, y, BM_WEIGHTED_MEDIAN_SPACING);
-    const int own = weights[CENTRE];
+    const int margin = pixel<uint8_t>(level.margin, block_left() + x, block_top() + y);
+    const int state = pixel<uint8_t>(level.state, block_left() + x, block_top() + y);
+    int keys[TAPS], guides[TAPS];
+    load_taps(keys, memory.map, x, y);
+    load_taps(guides, memory.guide, x, y);
     int total = 0;
     BM_UNROLL
     for (int i = 0; i < TAPS; i++) {
-        weights[i] = bm_max(BM_FULL_TAP_WEIGHT - bm_wrapped_distance(weights[i], own), 0);
-        if (i == CENTRE && pixel<uint8_t>(level.state, x, y) == BMATCH_PIXEL_MATCHED)
-            weights[i] += pixel<uint8_t>(level.margin, x, y) >> BM_OWN_WEIGHT_SHIFT;
-        total += weights[i];
+        int weight = bm_max(BM_FULL_TAP_WEIGHT - bm_wrapped_distance(guides[i], guides[CENTRE]), 0);
+        if (i == CENTRE && state == BMATCH_PIXEL_MATCHED)
+            weight += margin >> BM_OWN_WEIGHT_SHIFT;
+        keys[i] = keys[i] * 0x10000 + weight;
+        total += weight;
     }
-    int median = BM_REJECTED;
+    sort(keys);
+    int median = keys[TAPS - 1];
+    int above = 0;
     BM_UNROLL
-    for (int i = 0; i < TAPS; i++) {
-        int above = 0;
-        BM_UNROLL
-        for (int j = 0; j < TAPS; j++)
-            above += taps[j] > taps[i] ? weights[j] : 0;
-        median = above > total / 2 ? median : bm_min(median, taps[i]);
+    for (int i = TAPS - 1; i > 0; i--) {
+        above += keys[i] & 0xffff;
+        median = above <= total >> 1 ? keys[i - 1] : median;
     }
-    return median;
+    return median >> 16;
+}
+
+BM_DEVICE void keep_or_list(const bm_stereo_level &level, block_memory &memory, int x, int y)
+{
+    int taps[TAPS];
+    load_taps(taps, memory.map, x, y);
+    int least = taps[0];
+    int greatest = taps[0];
+    BM_UNROLL
+    for (int i = 1; i < TAPS; i++) {
+        least = bm_min(least, taps[i]);
+        greatest = bm_max(greatest, taps[i]);
+    }
+    const int own = taps[CENTRE];
+    if (bm_max(greatest - own, own - least) > 1 << level.matched.fraction_bits)
+        memory.uneven[atomic_add(&memory.count, 1)] = (uint16_t)(y * BM_PIXEL_COLUMNS + x);
+    else
+        pixel<int16_t>(level.weighted, block_left() + x, block_top() + y) = (int16_t)own;
 }
 
 BM_KERNEL(stereo_weighted_median, BM_PIXEL_THREADS, bm_stereo_level, level)
 {
-    const int x = grid_x();
-    const int y = grid_y();
-    if (x >= level.width || y >= level.height)
-        return;
-    int taps[TAPS];
-    load_taps<int16_t>(taps, level.filled, x, y, BM_WEIGHTED_MEDIAN_SPACING);
-    int farthest = 0;
+    BM_BLOCK_SHARED block_memory memory;
+    if (thread_in_block() == 0)
+        memory.count = 0;
+    stage(memory.map, level.filled);
+    stage(memory.guide, level.views[0].guide);
+    sync_block();
     BM_UNROLL
-    for (int i = 0; i < TAPS; i++)
-        farthest = bm_max(farthest, bm_abs(taps[i] - taps[CENTRE]));
-    const bool uneven = farthest > 1 << level.matched.fraction_bits;
-    pixel<int16_t>(level.weighted, x, y) =
-        (int16_t)(uneven ? guide_weighted_median(level, taps, x, y) : taps[CENTRE]);
+    for (int first = 0; first < BM_TALL_ROWS; first += BM_PIXEL_ROWS)
+        if (grid_x() < level.width && block_top() + first + thread_y() < level.height)
+            keep_or_list(level, memory, thread_x(), first + thread_y());
+    sync_block();
+    for (int i = thread_in_block(); i < memory.count; i += BM_PIXEL_THREADS) {
+        const int x = memory.uneven[i] % BM_PIXEL_COLUMNS;
+        const int y = memory.uneven[i] / BM_PIXEL_COLUMNS;
+        pixel<int16_t>(level.weighted, block_left() + x, block_top() + y) =
+            (int16_t)guide_weighted_median(level, memory, x, y);
+    }
 }
