@@ -5,13 +5,11 @@
 #include "stereo/cuda/grids.h"
 #include "stereo/cuda/host_setup.h"
 #include "stereo/cuda/launch.h"
-
-enum { MOST_SGM_SCRATCH = 1 << 30 };
+#include "stereo/cuda/matchers.h"
 
 /* Zeroed before the first launch. */
 typedef struct counters {
     uint32_t matched_pixels;
-    uint32_t tiles_taken[BM_MAX_STEREO_LEVELS];
 } counters;
 
 typedef struct engine {
@@ -19,7 +17,7 @@ typedef struct engine {
     bm_stereo_job *job;
     bmatch_plane images[2], masks[2]; /* on the device */
     counters *counters;
-    void *scratch; /* of SGM, and then of the facets */
+    void *scratch; /* of the matcher, and then of the facets */
 } engine;
 
 static void lay_out_inputs(void *argument, bm_layout *layout)
@@ -29,13 +27,6 @@ static void lay_out_inputs(void *argument, bm_layout *layout)
         cuda->images[i] = bm_gpu_take_mirror(layout, &cuda->job->sources[i].image);
         cuda->masks[i] = bm_gpu_take_mirror(layout, bm_if_given(&cuda->job->sources[i].mask));
     }
-}
-
-static int sgm_blocks(const engine *cuda, const bm_stereo_level *level)
-{
-    int tiles = bm_divide_up(level->width, BM_SGM_TILE) * bm_divide_up(level->height, BM_SGM_TILE);
-    int affordable = (int)(MOST_SGM_SCRATCH / bm_sgm_block_bytes(level));
-    return bm_clamp(affordable, 1, bm_min(tiles, bm_gpu_traits_of(cuda->gpu)->multiprocessors));
 }
 
 static void take_features(bm_layout *layout, const bm_stereo_level *level, bm_view_planes *view)
@@ -64,9 +55,8 @@ static uint64_t scratch_size(const engine *cuda)
     if (bm_has_cells(&job->settings))
         size = bm_gpu_facet_scratch_bytes(bm_cells_across(&job->levels[finest]),
                                           bm_cells_down(&job->levels[finest]));
-    for (int i = finest; job->settings.method == BM_SGM && i < job->level_count; i++) {
-        const bm_stereo_level *level = &job->levels[i];
-        uint64_t needed = (uint64_t)sgm_blocks(cuda, level) * bm_sgm_block_bytes(level);
+    for (int i = finest; i < job->level_count; i++) {
+        uint64_t needed = bm_matcher_scratch_bytes(cuda->gpu, &job->levels[i]);
         size = needed > size ? needed : size;
     }
     return size;
@@ -86,21 +76,13 @@ static void lay_out(void *argument, bm_layout *layout)
     cuda->scratch = bm_take(layout, scratch_size(cuda));
 }
 
-/* The dynamic shared memory holds the labels, with a group's room on either side. */
-static void launch_sgm(const engine *cuda, const bm_stereo_level *level)
-{
-    int label_bytes = (bm_padded_labels(level) + 2 * BM_LABEL_GROUP) * (int)sizeof(int16_t);
-    bm_launch launch = {
-        "stereo_sgm", "stereo_sgm", {sgm_blocks(cuda, level)}, {BM_SGM_THREADS}, label_bytes};
-    uint32_t *tiles_taken = &cuda->counters->tiles_taken[level - cuda->job->levels];
-    bm_gpu_launch(cuda->gpu, &launch, &(bm_gpu_sgm){*level, cuda->scratch, tiles_taken});
-}
-
 static void run_stage(void *argument, const bm_stereo_level *level, int stage)
 {
     const engine *cuda = argument;
     if (stage == BM_STEREO_SGM) {
-        launch_sgm(cuda, level);
+        bm_launch_sgm(cuda->gpu, level, cuda->scratch);
+    } else if (stage == BM_STEREO_BLOCK) {
+        bm_launch_block(cuda->gpu, level, cuda->scratch);
     } else if (stage == BM_STEREO_FACETS) {
         const bm_facet_fit fit = bm_fit_of_level(level);
         bm_fit_facets_on_gpu(cuda->gpu, &fit, 1, cuda->scratch);
