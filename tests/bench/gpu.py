@@ -7,7 +7,8 @@ from report import Report, Target
 from session import Missing, Session, find_tool, run
 
 RUNS = 201
-GIVEN = "range=0:127"
+GIVEN = "range=0:127 align=off"
+WINDOWS = range(3, 32, 2)
 
 
 def require_gpu(session: Session) -> str:
@@ -35,27 +36,33 @@ def times(session: Session, report: Report) -> None:
         for name, (first, second) in views.items()
     }
 
-    def row(label: str, job: str, scene: str, options: str, most: float = 0) -> None:
-        ms = median_ms(session, job, files[scene], options, session.count(RUNS))
-        report.row(label, [ms], Target("<=", most) if most else None)
+    def time(job: str, scene: str, options: str) -> float:
+        return median_ms(session, job, files[scene], options, session.count(RUNS))
 
-    report.table("Stereo on the GPU, 0:127", "ms")
-    row("sgm, KITTI", "stereo", "KITTI", GIVEN)
-    row("sgm, 1080p", "stereo", "1080p", GIVEN, 1.3)
-    row("--align off, KITTI", "stereo", "KITTI", f"{GIVEN} align=off", 0.7)
-    row("--align off, 1080p", "stereo", "1080p", f"{GIVEN} align=off", 2)
-    row("no options, 1080p", "stereo", "1080p", "")
-    block = f"{GIVEN} method=block align=off"
-    row("block, 1080p", "stereo", "1080p", block, 0.6)
-    row("block --raw, 1080p", "stereo", "1080p", f"{block} raw=on", 0.25)
-    row("block --window 15", "stereo", "1080p", f"{block} window=15")
+    def row(label: str, job: str, scene: str, options: str, most: float = 0) -> None:
+        report.row(label, [time(job, scene, options)], Target("<=", most) if most else None)
+
+    report.table("Default stereo on the GPU", "ms")
+    row("no options, KITTI", "stereo", "KITTI", "", 0.6)
+    row("no options, 1080p", "stereo", "1080p", "", 1.3)
+    row("0:127 unaligned, KITTI", "stereo", "KITTI", GIVEN)
+    row("0:127 unaligned, 1080p", "stereo", "1080p", GIVEN)
+
+    report.table("The block method on the GPU, 1080p, 0:127, unaligned", "ms")
+    block = f"{GIVEN} method=block"
+    row("window 9", "stereo", "1080p", block, 0.6)
+    row("window 9, --raw", "stereo", "1080p", f"{block} raw=on", 0.25)
+    for cost in "sad", "ssd":
+        windows = WINDOWS[-1:] if session.quick else WINDOWS
+        slowest = max(time("stereo", "1080p", f"{block} cost={cost} window={n}") for n in windows)
+        report.row(f"slowest of 3 to 31, {cost}", [slowest], Target("<=", 0.7))
 
     report.table("Motion on the GPU, 1080p", "ms")
     row("full, ssd, radius 32", "motion", "street", "search=full raw=on cost=ssd radius=32", 0.22)
     row("full, sad, radius 16", "motion", "street", "search=full raw=on")
     row("fast", "motion", "street", "")
     for detail in "fine", "coarse":
-        row(f"flow, {detail}", "flow", "street", f"detail={detail}")
+        row(f"flow, {detail}", "flow", "street", f"detail={detail}", 2 if detail == "fine" else 0)
         row(f"with status, {detail}", "status", "street", f"detail={detail}")
 
 
