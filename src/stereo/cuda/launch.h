@@ -30,7 +30,8 @@ enum {
     BM_WINNER_BLOCKS = BM_SGM_TILE / 4,
 
     BM_SGM_SPAN = BM_SGM_TILE + 2 * BM_SGM_APRON,
-    BM_LABEL_GROUP = 8 /* labels that a thread holds, a byte each in memory */
+    BM_BUNDLE_BITS = 2, /* see bundle_bits */
+    BM_LABEL_GROUP = 8  /* labels that a thread holds, a byte each in memory */
 };
 
 /* The best of a stretch of one pixel's window sums. */

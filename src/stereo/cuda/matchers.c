@@ -16,7 +16,8 @@ static size_t in_cache_lines(size_t bytes) { return (bytes + 127) / 128 * 128; }
 /* Any tile may need all labels, so there is room only for a batch that fills the device. */
 static tile_batches batches_of(const bm_gpu *gpu, const bm_stereo_level *level)
 {
-    const size_t labels = (size_t)bm_round_up(bm_most_labels(level), BM_LABEL_GROUP);
+    const size_t labels =
+        (size_t)bm_round_up(bm_most_labels(level), BM_LABEL_GROUP << BM_BUNDLE_BITS);
     tile_batches plan = {
         .tiles = bm_divide_up(level->width, BM_SGM_TILE) * bm_divide_up(level->height, BM_SGM_TILE),
         .choice_bytes = in_cache_lines(

@@ -221,10 +221,11 @@ BM_DEVICE void walk_line(const sgm_tile &tile, const bm_stereo_level &level, blo
     sync_block();
 
     group_bytes *output = &added_at(tile, axis, backward ? last : 0, index, group);
+    const int output_step = walk.cost_step * (1 << bundle_bits(tile));
     const int end = writes ? line.length : 0;
     const auto write = [&](int step, group_bytes added) {
         const group_bytes other = memory.early[warp ^ 1][bm_max(last - step, 0)][lane];
-        group_bytes *to = advanced(output, step * walk.cost_step);
+        group_bytes *to = advanced(output, step * output_step);
         if (step < end)
             *to = {{added.at[0] + other.at[0], added.at[1] + other.at[1]}};
     };
@@ -258,7 +259,8 @@ BM_DEVICE void walk_long_line(const sgm_tile &tile, const bm_stereo_level &level
                               const block_memory &memory, int axis, bool backward, int index)
 {
     uint8_t *rows = reinterpret_cast<uint8_t *>(
-        &after_costs(tile, (AXES * TILE * TILE + 2 * (axis * TILE + index)) * tile.groups));
+        &after_costs(tile, (AXES * TILE * TILE + 2 * (axis * TILE + index)) *
+                               bm_round_up(tile.groups, 1 << BM_BUNDLE_BITS)));
     const path_line line = line_of(tile, axis, backward, index);
     const int size = tile.groups * GROUP;
     const int lane = thread_x() % WARP;

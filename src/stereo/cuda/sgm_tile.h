@@ -93,11 +93,23 @@ BM_DEVICE group_bytes &after_costs(const sgm_tile &tile, int index)
     return *advanced(tile.volumes, AXES * SPAN * TILE * tile.groups + index);
 }
 
+/* With many groups a warp has few lines, which would fill only part of a sector. What the paths add
+ * is then kept in bundles of groups. Returns the logarithm of their size. */
+BM_DEVICE int bundle_bits(const sgm_tile &tile) { return tile.groups > 4 ? BM_BUNDLE_BITS : 0; }
+
+/* From a pixel's first group in added_at. */
+BM_DEVICE int group_offset(const sgm_tile &tile, int group)
+{
+    const int in_bundle = group & ((1 << bundle_bits(tile)) - 1);
+    return (group - in_bundle) * AXES * TILE * TILE + in_bundle;
+}
+
 /* What the two paths of a line add to one of its pixels, which fits a byte. Both count from the
  * start of the tile. */
 BM_DEVICE group_bytes &added_at(const sgm_tile &tile, int axis, int along, int line, int group)
 {
-    return after_costs(tile, ((group * AXES + axis) * TILE + along) * TILE + line);
+    const int at = (axis * TILE + along) * TILE + line;
+    return after_costs(tile, (at << bundle_bits(tile)) + group_offset(tile, group));
 }
 
 /* Less its row's lift, it is a label. (x, y) is in the span. The top level has none. */

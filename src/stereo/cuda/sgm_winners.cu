@@ -21,11 +21,12 @@ BM_DEVICE pixel_terms terms_at(const sgm_tile &tile, int x, int y)
 }
 
 /* By pair. The even bytes' sums are what the odd bytes' leave of the sum of whole words. */
-BM_DEVICE void load_totals(uint32_t (&totals)[4], const pixel_terms &terms, int group)
+BM_DEVICE void load_totals(uint32_t (&totals)[4], const sgm_tile &tile, const pixel_terms &terms,
+                           int group)
 {
     const group_bytes costs = terms.costs[group * AXES * SPAN * TILE];
-    const group_bytes rows = terms.of_rows[group * AXES * TILE * TILE];
-    const group_bytes columns = terms.of_columns[group * AXES * TILE * TILE];
+    const group_bytes rows = terms.of_rows[group_offset(tile, group)];
+    const group_bytes columns = terms.of_columns[group_offset(tile, group)];
     BM_UNROLL
     for (int i = 0; i < 2; i++) {
         const uint32_t odd =
@@ -47,7 +48,7 @@ BM_DEVICE ranking rank_by_keys(const sgm_tile &tile, const pixel_terms &terms)
 {
     uint32_t totals[4], least[4];
     uint32_t runners_up = UINT32_MAX;
-    load_totals(totals, terms, tile.groups - 1);
+    load_totals(totals, tile, terms, tile.groups - 1);
     BM_UNROLL
     for (int i = 0; i < 4; i++) {
         const int k = (tile.groups - 1) * GROUP + i;
@@ -57,7 +58,7 @@ BM_DEVICE ranking rank_by_keys(const sgm_tile &tile, const pixel_terms &terms)
         least[i] = (totals[i] * 256 + places_of_pair(tile.groups - 1, i)) | padding;
     }
     for (int group = 0; group < tile.groups - 1; group++) {
-        load_totals(totals, terms, group);
+        load_totals(totals, tile, terms, group);
         BM_UNROLL
         for (int i = 0; i < 4; i++) {
             const uint32_t keys = totals[i] * 256 + places_of_pair(group, i);
@@ -88,7 +89,7 @@ BM_DEVICE void for_each_total(const sgm_tile &tile, const pixel_terms &terms, F 
     BM_UNROLL_BY(1)
     for (int group = 0; group < tile.groups; group++) {
         uint32_t totals[4];
-        load_totals(totals, terms, group);
+        load_totals(totals, tile, terms, group);
         BM_UNROLL
         for (int j = 0; j < GROUP; j++)
             if (group * GROUP + j < tile.count)
