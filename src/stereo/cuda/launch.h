@@ -58,7 +58,8 @@ typedef struct bm_tile_choice {
 } bm_tile_choice;
 
 /* The labels are chosen for all of a level's tiles at once. The other kernels take a batch of
- * tiles, by a block's x, and share a tile among the blocks of each y. */
+ * tiles, by a block's y. The blocks of each x share a tile; they start together, and so find each
+ * other's loads in the cache. */
 typedef struct bm_gpu_sgm {
     bm_stereo_level level;
     uint8_t *choices; /* for each tile of the level */

@@ -39,10 +39,10 @@ static const char *cost_kernel(const bm_stereo_level *level)
     return plain ? "stereo_sgm_costs_plain" : "stereo_sgm_costs";
 }
 
-static void launch_tiles(bm_gpu *gpu, const char *kernel, int tiles, int blocks, int threads,
-                         const bm_gpu_sgm *given)
+static void launch(bm_gpu *gpu, const char *kernel, int across, int down, int threads,
+                   const bm_gpu_sgm *given)
 {
-    bm_gpu_launch(gpu, &(bm_launch){kernel, kernel, {tiles, blocks}, {threads}, 0}, given);
+    bm_gpu_launch(gpu, &(bm_launch){kernel, kernel, {across, down}, {threads}, 0}, given);
 }
 
 void bm_launch_sgm(bm_gpu *gpu, const bm_stereo_level *level, void *scratch)
@@ -53,14 +53,14 @@ void bm_launch_sgm(bm_gpu *gpu, const bm_stereo_level *level, void *scratch)
                         .volumes = (uint8_t *)scratch + (size_t)plan.tiles * plan.choice_bytes,
                         .choice_bytes = plan.choice_bytes,
                         .volume_bytes = plan.volume_bytes};
-    launch_tiles(gpu, "stereo_sgm_labels", plan.tiles, 1, BM_LABEL_THREADS, &given);
+    launch(gpu, "stereo_sgm_labels", plan.tiles, 1, BM_LABEL_THREADS, &given);
     for (; given.first_tile < plan.tiles; given.first_tile += plan.batch) {
         const int tiles = bm_min(plan.batch, plan.tiles - given.first_tile);
         const bm_launch costs = {
-            "stereo_sgm_costs", cost_kernel(level), {tiles, BM_COST_BLOCKS}, {BM_SGM_THREADS}, 0};
+            "stereo_sgm_costs", cost_kernel(level), {BM_COST_BLOCKS, tiles}, {BM_SGM_THREADS}, 0};
         bm_gpu_launch(gpu, &costs, &given);
-        launch_tiles(gpu, "stereo_sgm_paths", tiles, BM_PATH_BLOCKS, BM_SGM_THREADS, &given);
-        launch_tiles(gpu, "stereo_sgm_winners", tiles, BM_WINNER_BLOCKS, BM_WINNER_THREADS, &given);
+        launch(gpu, "stereo_sgm_paths", BM_PATH_BLOCKS, tiles, BM_SGM_THREADS, &given);
+        launch(gpu, "stereo_sgm_winners", BM_WINNER_BLOCKS, tiles, BM_WINNER_THREADS, &given);
     }
 }
 

@@ -188,7 +188,7 @@ template <bool PLAIN> BM_DEVICE void sum_3x3(const sgm_tile &tile, const bm_ster
     const int lane = thread_x() % WARP;
     const int bands = bm_divide_up(tile.height + 2 * APRON, BAND_ROWS);
     const int columns = bands * tile.groups * BAND_COLUMNS;
-    for (int start = (block_y() * WARPS + thread_x() / WARP) * STRIP; start < columns;
+    for (int start = (block_x() * WARPS + thread_x() / WARP) * STRIP; start < columns;
          start += BM_COST_BLOCKS * WARPS * STRIP) {
         const int at = bm_min(start + lane, columns - 1);
         const int x = at % BAND_COLUMNS - 1;
@@ -284,7 +284,7 @@ BM_KERNEL_FOR_BLOCKS(stereo_sgm_costs, BM_SGM_THREADS, 4, bm_gpu_sgm, given)
 BM_KERNEL(stereo_sgm_costs_wide, BM_SGM_THREADS, bm_gpu_sgm, given)
 {
     const sgm_tile tile = tile_of_block(given);
-    for (int group = block_y(); group < tile.groups; group += BM_COST_BLOCKS) {
+    for (int group = block_x(); group < tile.groups; group += BM_COST_BLOCKS) {
         sum_columns(tile, given.level, group);
         sync_block();
         if (thread_x() < tile.height + 2 * APRON)

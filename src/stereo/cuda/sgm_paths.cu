@@ -248,7 +248,7 @@ BM_DEVICE void walk_paths(const sgm_tile &tile, const bm_stereo_level &level, bl
     BM_UNROLL
     for (int round = 0; round < ROUNDS; round++)
         lanes.partners[round] = (lane + (lanes.apart << round)) % (lanes.apart * tile.groups);
-    for (int first = block_y() * lanes.apart; first < bm_max(tile.width, tile.height);
+    for (int first = block_x() * lanes.apart; first < bm_max(tile.width, tile.height);
          first += BM_PATH_BLOCKS * lanes.apart)
         walk_line(tile, level, memory, first + lane % lanes.apart, lane / lanes.apart, lanes);
 }
@@ -306,7 +306,7 @@ BM_DEVICE void walk_long_paths(const sgm_tile &tile, const bm_stereo_level &leve
                                const block_memory &memory)
 {
     const int axis = thread_x() / WARP / 2;
-    for (int i = 2 * block_y() + thread_x() / WARP % 2; i < lines_of(tile, axis);
+    for (int i = 2 * block_x() + thread_x() / WARP % 2; i < lines_of(tile, axis);
          i += 2 * BM_PATH_BLOCKS) {
         BM_UNROLL_BY(1)
         for (int backward = 0; backward < 2; backward++)
@@ -319,7 +319,7 @@ BM_KERNEL_FOR_BLOCKS(stereo_sgm_paths, BM_SGM_THREADS, 5, bm_gpu_sgm, given)
     BM_BLOCK_SHARED block_memory memory;
     const bm_stereo_level &level = given.level;
     const sgm_tile tile = tile_of_block(given);
-    if (block_y() * lines_per_block(tile) >= bm_max(tile.width, tile.height))
+    if (block_x() * lines_per_block(tile) >= bm_max(tile.width, tile.height))
         return;
     stage_guide(memory, tile, level);
     sync_block();

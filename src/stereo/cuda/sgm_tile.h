@@ -72,12 +72,12 @@ struct sgm_tile : tile_area, bm_tile_choice {
 
 BM_DEVICE sgm_tile tile_of_block(const bm_gpu_sgm &given)
 {
-    const int index = given.first_tile + block_x();
+    const int index = given.first_tile + block_y();
     bm_tile_choice &choice = choice_of_tile(given, index);
     return {
         area_of_tile(given.level, index), choice, labels_of(choice),
         bm_divide_up(choice.count, GROUP),
-        reinterpret_cast<group_bytes *>(given.volumes + (size_t)block_x() * given.volume_bytes)};
+        reinterpret_cast<group_bytes *>(given.volumes + (size_t)block_y() * given.volume_bytes)};
 }
 
 /* The costs are kept once for each axis, so that the lines of a warp always lie side by side.

@@ -139,7 +139,7 @@ BM_KERNEL(stereo_sgm_winners, BM_WINNER_THREADS, bm_gpu_sgm, given)
     static_assert(BM_WINNER_THREADS >= 4 * TILE, "a thread for each pixel");
     const sgm_tile tile = tile_of_block(given);
     const int x = (thread_x() >> 4) * 4 + (thread_x() & 3);
-    const int y = block_y() * 4 + (thread_x() >> 2 & 3);
+    const int y = block_x() * 4 + (thread_x() >> 2 & 3);
     if (x >= tile.width || y >= tile.height)
         return;
     const pixel_terms terms = terms_at(tile, x, y);
