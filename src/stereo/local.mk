@@ -39,8 +39,8 @@ cuda_sources += \
 	src/stereo/cuda/activity.cu src/stereo/cuda/block.cu src/stereo/cuda/describe.cu \
 	src/stereo/cuda/fill.cu src/stereo/cuda/finish.cu src/stereo/cuda/left_right_check.cu \
 	src/stereo/cuda/median.cu src/stereo/cuda/pool.cu src/stereo/cuda/probe.cu \
-	src/stereo/cuda/pull.cu src/stereo/cuda/rate.cu src/stereo/cuda/sgm_costs.cu \
-	src/stereo/cuda/sgm_labels.cu src/stereo/cuda/sgm_paths.cu src/stereo/cuda/sgm_winners.cu \
+	src/stereo/cuda/pull.cu src/stereo/cuda/rate.cu src/stereo/cuda/sgm.cu \
+	src/stereo/cuda/sgm_costs.cu src/stereo/cuda/sgm_labels.cu src/stereo/cuda/sgm_winners.cu \
 	src/stereo/cuda/speckle.cu src/stereo/cuda/upsample.cu src/stereo/cuda/weighted_median.cu
 
 libcore_la_SOURCES += \

@@ -59,7 +59,7 @@ void bm_launch_sgm(bm_gpu *gpu, const bm_stereo_level *level, void *scratch)
         const bm_launch costs = {
             "stereo_sgm_costs", cost_kernel(level), {BM_COST_BLOCKS, tiles}, {BM_SGM_THREADS}, 0};
         bm_gpu_launch(gpu, &costs, &given);
-        launch(gpu, "stereo_sgm_paths", BM_PATH_BLOCKS, tiles, BM_SGM_THREADS, &given);
+        launch(gpu, "stereo_sgm", BM_PATH_BLOCKS, tiles, BM_SGM_THREADS, &given);
         launch(gpu, "stereo_sgm_winners", BM_WINNER_BLOCKS, tiles, BM_WINNER_THREADS, &given);
     }
 }

@@ -1,8 +1,8 @@
 /* An SGM tile on the GPU. The span is the tile with its aprons.
  *
- * Four kernels take it in turn: its labels, its costs, its paths and its winners. The last three
- * share it among several blocks, so that few tiles, or uneven ones, still fill the device. Its
- * volumes are only as deep as its own labels, and mostly stay in the cache. */
+ * Four kernels take it in turn: its labels, its costs, its paths (sgm.cu) and its winners. The last
+ * three share it among several blocks, so that few tiles, or uneven ones, still fill the device.
+ * Its volumes are only as deep as its own labels, and mostly stay in the cache. */
 #ifndef BM_STEREO_CUDA_SGM_TILE_H
 #define BM_STEREO_CUDA_SGM_TILE_H
 

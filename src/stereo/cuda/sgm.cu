@@ -314,7 +314,7 @@ BM_DEVICE void walk_long_paths(const sgm_tile &tile, const bm_stereo_level &leve
     }
 }
 
-BM_KERNEL_FOR_BLOCKS(stereo_sgm_paths, BM_SGM_THREADS, 5, bm_gpu_sgm, given)
+BM_KERNEL_FOR_BLOCKS(stereo_sgm, BM_SGM_THREADS, 5, bm_gpu_sgm, given)
 {
     BM_BLOCK_SHARED block_memory memory;
     const bm_stereo_level &level = given.level;
