@@ -15,20 +15,6 @@ enum {
     SHARP_ROWS = STAGED_ROWS + 2
 };
 
-BM_DEVICE int mean_up(int a, int b) { return (a + b + 1) >> 1; }
-
-/* (1 2 1) / 4 */
-BM_DEVICE int smoothed(int before, int own, int after)
-{
-    return mean_up(mean_up(before, after), own);
-}
-
-BM_DEVICE uint32_t biased_steps(int difference, int gain, int clip)
-{
-    int steps = (bm_clamp(difference, INT16_MIN, INT16_MAX) * gain + 16384) >> 15;
-    return (uint32_t)(bm_clamp(steps, -clip, clip) + clip);
-}
-
 struct description {
     uint32_t features;
     uint32_t of_flat; /* the features where there is no contrast */
@@ -60,13 +46,6 @@ BM_DEVICE description sobel_of(const int *luma, int gain)
     }
     return {biased_steps(sides[1] - sides[0], gain, BM_STEREO_SOBEL_CLIP), BM_STEREO_SOBEL_CLIP,
             darkest};
-}
-
-BM_DEVICE int halved(const int *luma, const int *below, bool masked)
-{
-    if (masked && bm_min(bm_min(luma[0], luma[1]), bm_min(below[0], below[1])) == 0)
-        return 0;
-    return (mean_up(luma[0], below[0]) + mean_up(luma[1], below[1])) >> 1;
 }
 
 BM_DEVICE void describe_pixel(const bm_view_planes &view, int method, int gain, const int *luma,
