@@ -20,7 +20,8 @@ enum bm_scratch {
     BM_SCRATCH_CONVERTED, /* the inputs as luma, and rectified */
     BM_SCRATCH_MAPS,      /* a GPU's copy of a rig's */
     BM_SCRATCH_INPUTS,    /* copies of the inputs */
-    BM_SCRATCH_MATCH,     /* the survey, and then the match */
+    BM_SCRATCH_SURVEY,    /* a GPU's, which may run beside the match */
+    BM_SCRATCH_MATCH,     /* the match; on the CPU, the survey before it */
     BM_SCRATCH_REFERENCE, /* the float path */
     BM_SCRATCH_COUNT
 };

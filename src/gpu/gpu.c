@@ -31,6 +31,8 @@ static void free_resources(bm_gpu *gpu)
             driver->cuMemFree(gpu->buffers[i].data);
     if (gpu->pinned.data)
         driver->cuMemFreeHost(gpu->pinned.data);
+    if (gpu->mapped.data)
+        driver->cuMemFreeHost(gpu->mapped.data);
     for (int i = 0; i < BM_MAX_MODULES; i++)
         if (gpu->modules[i])
             driver->cuModuleUnload(gpu->modules[i]);
@@ -78,6 +80,18 @@ static void run_job(bm_gpu *gpu, bm_gpu_function *function, void *job)
         gpu->status = status;
     if (bm_gpu_wait(gpu) != BMATCH_OK)
         gpu->maps_serial = 0; /* their upload may not have happened */
+}
+
+bmatch_status bm_gpu_run_aside(bm_gpu *gpu, bm_gpu_function *function, void *job)
+{
+    if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, CU_NON_BLOCKING))
+        return gpu->status;
+    cu_stream main_stream = gpu->stream;
+    gpu->stream = gpu->side_stream;
+    const bmatch_status status = function(gpu->context, gpu, job);
+    bm_gpu_wait(gpu);
+    gpu->stream = main_stream;
+    return gpu->status != BMATCH_OK ? gpu->status : status;
 }
 
 uint64_t bm_gpu_swap_maps(bm_gpu *gpu, uint64_t serial)

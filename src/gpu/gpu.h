@@ -18,6 +18,11 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
 /* Waits for all that is queued, and completes the copies to the host. */
 bmatch_status bm_gpu_wait(bm_gpu *gpu);
 
+/* Within a job, runs `function` on a second stream, and waits for that alone. Its work follows
+ * neither the job's nor the caller's. So what it reads must have been waited for, behind a kernel
+ * or a copy of the job, and the job must have queued no copy since. */
+bmatch_status bm_gpu_run_aside(bm_gpu *gpu, bm_gpu_function *function, void *job);
+
 typedef struct bm_gpu_traits {
     int multiprocessors;
     int threads_per_multiprocessor;
@@ -31,6 +36,11 @@ const bm_gpu_traits *bm_gpu_traits_of(const bm_gpu *gpu);
 /* As bm_lay_out, in one of the context's device buffers. */
 bmatch_status bm_gpu_lay_out(bm_gpu *gpu, enum bm_scratch buffer, bm_layout_function *lay_out,
                              void *job);
+
+/* The context's one buffer of host memory that kernels may write. A small result comes back sooner
+ * that way than by a copy: the host may read it after bm_gpu_wait. Asking for more bytes than
+ * before waits, and loses the contents. NULL after an error. */
+void *bm_gpu_mapped_memory(bm_gpu *gpu, size_t bytes);
 
 /* Notes whose maps BM_SCRATCH_MAPS is about to hold, and returns whose it held, or 0. */
 uint64_t bm_gpu_swap_maps(bm_gpu *gpu, uint64_t serial);
@@ -49,15 +59,6 @@ bmatch_plane bm_gpu_take_mirror(bm_layout *layout, const bmatch_plane *plane);
  * but written only by the next bm_gpu_wait. */
 void bm_gpu_upload(bm_gpu *gpu, const bmatch_plane *device, const bmatch_plane *from);
 void bm_gpu_download(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *device);
-
-/* Downloads planes, and waits. Those that are in host memory already are left alone. */
-bmatch_status bm_gpu_fetch(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
-                           int count);
-
-/* The same beside the kernels that are queued, which must not write them. It does not wait for the
- * caller's work either, so the job must have fetched from the device in order before. */
-bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
-                                 int count);
 
 /* Upload and download for arrays of less than 2 GB. */
 void bm_gpu_write(bm_gpu *gpu, void *device, const void *host, size_t bytes);

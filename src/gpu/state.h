@@ -32,7 +32,8 @@ struct bm_gpu {
 
     bm_buffer buffers[BM_SCRATCH_COUNT]; /* device memory */
     uint64_t maps_serial;                /* of those in BM_SCRATCH_MAPS, or 0 */
-    bm_buffer pinned;
+    bm_buffer mapped;
+    bm_buffer pinned; /* for copies */
     size_t pinned_used;
     bm_host_copy pending[BM_MAX_PENDING]; /* downloads that the next wait completes */
     int pending_count;

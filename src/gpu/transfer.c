@@ -88,15 +88,23 @@ bmatch_status bm_gpu_wait(bm_gpu *gpu)
     return gpu->status;
 }
 
-static void grow_pinned(bm_gpu *gpu, size_t bytes)
+static void grow_pinned(bm_gpu *gpu, bm_buffer *buffer, size_t bytes)
 {
-    if (gpu->pinned.data &&
-        (bm_gpu_wait(gpu) != BMATCH_OK || !BM_CALL(gpu, cuMemFreeHost, gpu->pinned.data)))
+    if (buffer->data &&
+        (bm_gpu_wait(gpu) != BMATCH_OK || !BM_CALL(gpu, cuMemFreeHost, buffer->data)))
         return;
-    gpu->pinned = (bm_buffer){0};
+    *buffer = (bm_buffer){0};
     void *data;
     if (BM_CALL(gpu, cuMemAllocHost, &data, bytes))
-        gpu->pinned = (bm_buffer){data, bytes};
+        *buffer = (bm_buffer){data, bytes};
+}
+
+/* With unified addressing, pinned memory has the same address on the device. */
+void *bm_gpu_mapped_memory(bm_gpu *gpu, size_t bytes)
+{
+    if (gpu->status == BMATCH_OK && bytes > gpu->mapped.size)
+        grow_pinned(gpu, &gpu->mapped, bytes);
+    return gpu->status == BMATCH_OK ? gpu->mapped.data : NULL;
 }
 
 /* A grown buffer also has room for what came before, so that the same job again needs no more. */
@@ -105,7 +113,7 @@ static bool stage(bm_gpu *gpu, const bmatch_plane *plane, bmatch_plane *staged)
     bm_layout layout = {0, gpu->pinned_used};
     bm_take(&layout, (uint64_t)row_bytes(plane) * (uint64_t)plane->height);
     if (gpu->status == BMATCH_OK && layout.used > gpu->pinned.size)
-        grow_pinned(gpu, (size_t)layout.used + MEGABYTE);
+        grow_pinned(gpu, &gpu->pinned, (size_t)layout.used + MEGABYTE);
     if (gpu->status != BMATCH_OK)
         return false;
     *staged = dense_like(plane, (char *)gpu->pinned.data + gpu->pinned_used, BMATCH_HOST);
@@ -157,28 +165,6 @@ void bm_gpu_download(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *de
     if (queue_copy(gpu, side(&target, target.memory), side(device, BMATCH_DEVICE), to) &&
         to->memory == BMATCH_HOST)
         gpu->pending[gpu->pending_count++] = (bm_host_copy){*to, target};
-}
-
-bmatch_status bm_gpu_fetch(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from, int count)
-{
-    for (int i = 0; i < count; i++)
-        bm_gpu_download(gpu, &to[i], &from[i]);
-    return bm_gpu_wait(gpu);
-}
-
-bmatch_status bm_gpu_fetch_aside(bm_gpu *gpu, const bmatch_plane *to, const bmatch_plane *from,
-                                 int count)
-{
-    /* Copies that are under way hold the pinned buffer. */
-    if (gpu->pinned_used > 0)
-        bm_gpu_wait(gpu);
-    if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, CU_NON_BLOCKING))
-        return gpu->status;
-    cu_stream main_stream = gpu->stream;
-    gpu->stream = gpu->side_stream;
-    bm_gpu_fetch(gpu, to, from, count);
-    gpu->stream = main_stream;
-    return gpu->status;
 }
 
 static bmatch_plane as_row(const void *data, size_t bytes)

@@ -7,6 +7,8 @@ libcore_la_SOURCES += \
 	src/stereo/setup/job.h src/stereo/setup/landmarks.c src/stereo/setup/order.c \
 	src/stereo/setup/probes.c src/stereo/setup/range.c src/stereo/setup/setup.c \
 	src/stereo/setup/setup.h src/stereo/setup/survey.c src/stereo/setup/survey.h \
+	src/stereo/setup/exposure_rules.h src/stereo/setup/landmark_rules.h \
+	src/stereo/setup/vote_rules.h \
 	src/stereo/sgm_rules.h src/stereo/stereo.c src/stereo/verify.c
 kernel_sources += src/stereo/cpu/confirm.c src/stereo/cpu/near.c
 
@@ -17,7 +19,7 @@ libcore_la_SOURCES += \
 	src/stereo/cpu/laplacian.c src/stereo/cpu/luma_rows.h src/stereo/cpu/pixel_costs.h \
 	src/stereo/cpu/setup_backend.c src/stereo/cpu/sgm_paths.h src/stereo/cpu/sgm_sweep.h \
 	src/stereo/cpu/sgm_tile.h src/stereo/cpu/stages.h src/stereo/cpu/tally.c \
-	src/stereo/cpu/taps.h
+	src/stereo/cpu/taps.h src/stereo/cpu/variety.c
 kernel_sources += \
 	src/stereo/cpu/activity.c src/stereo/cpu/block.c src/stereo/cpu/block_winners.c \
 	src/stereo/cpu/describe.c src/stereo/cpu/fill.c src/stereo/cpu/finish.c \
@@ -31,7 +33,6 @@ kernel_sources += \
 libcore_la_SOURCES += \
 	src/stereo/cuda/backend.c src/stereo/cuda/backend.h src/stereo/cuda/block_winners.h \
 	src/stereo/cuda/cells.h src/stereo/cuda/grids.c src/stereo/cuda/grids.h \
-	src/stereo/cuda/host_setup.c src/stereo/cuda/host_setup.h \
 	src/stereo/cuda/launch.h src/stereo/cuda/luma.h src/stereo/cuda/pixels.h \
 	src/stereo/cuda/sgm_costs.h src/stereo/cuda/sgm_labels.h src/stereo/cuda/sgm_paths.h \
 	src/stereo/cuda/sgm_tile.h src/stereo/cuda/sgm_winners.h src/stereo/cuda/taps.h
@@ -42,6 +43,15 @@ cuda_sources += \
 	src/stereo/cuda/probe.cu src/stereo/cuda/pull.cu src/stereo/cuda/rate.cu \
 	src/stereo/cuda/sgm.cu src/stereo/cuda/speckle.cu src/stereo/cuda/upsample.cu \
 	src/stereo/cuda/weighted_median.cu
+
+# The set-up on the GPU.
+libcore_la_SOURCES += \
+	src/stereo/cuda/patch_fit.h src/stereo/cuda/patches.h src/stereo/cuda/setup_backend.c \
+	src/stereo/cuda/setup_backend.h src/stereo/cuda/setup_launch.h
+cuda_sources += \
+	src/stereo/cuda/confirm.cu src/stereo/cuda/exposure.cu src/stereo/cuda/landmarks.cu \
+	src/stereo/cuda/laplacian.cu src/stereo/cuda/near.cu src/stereo/cuda/setup_describe.cu \
+	src/stereo/cuda/setup_probe.cu src/stereo/cuda/tally.cu src/stereo/cuda/variety.cu
 
 libcore_la_SOURCES += \
 	src/stereo/reference/activity.c src/stereo/reference/backend.c \

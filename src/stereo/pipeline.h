@@ -16,7 +16,7 @@ typedef struct bm_stereo_job {
     bm_range range;
     bm_stereo_outputs outputs; /* wherever the caller has them */
 
-    bm_setup_backend setup_backend; /* on the host, whichever back end matches */
+    bm_setup_backend setup_backend; /* the CPU's; a GPU brings its own */
     bool set_up;                    /* whether it has its gains, alignment and range */
 
     int level_count;

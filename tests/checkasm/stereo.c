@@ -11,7 +11,7 @@ static const char *const setup_names[] = {
     [BM_SETUP_LAPLACIAN] = "setup laplacian", [BM_SETUP_LANDMARKS] = "setup landmarks",
     [BM_SETUP_ALIGNMENT] = "setup alignment", [BM_SETUP_PROBE] = "setup probe",
     [BM_SETUP_NEAR] = "setup near",           [BM_SETUP_TALLY] = "setup tally",
-    [BM_SETUP_CONFIRM] = "setup confirm",
+    [BM_SETUP_CONFIRM] = "setup confirm",     [BM_SETUP_VARIETY] = "setup variety",
 };
 static const char *const stage_names[] = {
     [BM_STEREO_DESCRIBE] = "stereo describe",
@@ -96,6 +96,7 @@ static void check_setup_stage(bm_survey *survey, int stage)
         for (int i = 0; i < survey->view_count; i++)
             add_view(&trial, &survey->views[i]);
         break;
+    case BM_SETUP_VARIETY: ADD_MEMBER(&trial, survey, variety, 1); break;
     case BM_SETUP_LANDMARKS: add_landmarks(&trial, survey); break;
     case BM_SETUP_ALIGNMENT:
         ADD_MEMBER(&trial, survey->landmarks, fits_rows, survey->landmark_count);

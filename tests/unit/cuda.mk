@@ -37,6 +37,9 @@ tests_unit_gpu_facets_LDADD = libcore.la
 gpu_tests += tests/unit/gpu-stereo
 tests_unit_gpu_stereo_LDADD = libcore.la
 
+gpu_tests += tests/unit/gpu-setup
+tests_unit_gpu_setup_LDADD = libcore.la
+
 gpu_tests += tests/unit/gpu-rig
 tests_unit_gpu_rig_LDADD = libcore.la
 

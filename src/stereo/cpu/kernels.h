@@ -3,7 +3,8 @@
 #define BM_STEREO_CPU_KERNELS_H
 
 #include "stereo/pull_rules.h"
-#include "stereo/setup/job.h"
+#include "stereo/setup/landmark_rules.h"
+#include "stereo/setup/vote_rules.h"
 #include "stereo/sgm_rules.h"
 
 enum {
@@ -20,36 +21,22 @@ enum {
 typedef void bm_stereo_kernel(const bm_stereo_level *level, int tile, void *scratch);
 typedef void bm_setup_kernel(bm_survey *survey, int tile, void *scratch);
 
-/* The best two places for a patch. Places within two pixels of the best are passed over. */
-typedef struct bm_patch_match {
-    int x, y;
-    int cost, second_cost;
-} bm_patch_match;
-
-/* How far a patch of the second view must move to lie on one of the first, to first order. */
-typedef struct bm_patch_shift {
-    float dx, dy;
-    float correlation; /* before that move; 0 for a flat or masked patch */
-    float dy_variance;
-} bm_patch_shift;
-
 typedef struct bm_stereo_kernel_table {
     bm_stereo_kernel *stages[BM_STEREO_STAGES]; /* but for FACETS */
     bm_setup_kernel *setup_stages[BM_SETUP_STAGES];
-    /* Looks for the patch at (x, y) of planes[0] in planes[1], with its corner in columns xs and
-     * rows ys. */
-    bm_patch_match (*find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
-                                 bm_range ys, void *scratch);
-    /* Compares the BM_FITTED_PATCH pixels square around (x[i], y[i]) of two U16 planes. */
-    bm_patch_shift (*fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
+    /* Looks for a patch of planes[0] in planes[1]. */
+    bm_patch_match (*find_patch)(const bmatch_plane planes[2], const bm_patch_search *search,
+                                 void *scratch);
+    /* Compares the BM_FITTED_PATCH pixels square around the centres in two U16 planes. */
+    bm_patch_shift (*fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
                                 bool masked);
 } bm_stereo_kernel_table;
 
 extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
 
 /* The set-up's scalar kernels. Those that match patches do so through the table. */
-bm_setup_kernel bm_setup_exposure, bm_setup_laplacian, bm_setup_landmarks, bm_setup_alignment,
-    bm_setup_tally;
+bm_setup_kernel bm_setup_exposure, bm_setup_variety, bm_setup_laplacian, bm_setup_landmarks,
+    bm_setup_alignment, bm_setup_tally;
 
 static inline const bm_stereo_kernel_table *bm_survey_kernels(const bm_survey *survey)
 {

@@ -1,26 +1,14 @@
-/* NEAR: votes for disparities beyond the ordinary range, by the few cells that match badly in it.
- * With texture = a cell's SAD from the flat feature, and cost(d) = its SAD from the other view:
- *
- *   1. A cell with little texture has no vote.
- *   2. Nor has one that matches well at about the nearest coarse vote to its left or right.
- *   3. Any other votes for its best disparity of probe.searched, if that matches well and clearly
- *      better than all of the ordinary range. A tie goes to the largest disparity.
+/* NEAR: see setup/vote_rules.h.
  *
  * A tile is a row of cells. It is transposed, so the 8 bytes that vabsdiff4_add_pairs sums are a
- * column, and a vector tries one column of a cell at consecutive places. key = cost << 16 | place.
- */
+ * column, and a vector tries one column of a cell at consecutive places. */
 #include "stereo/cpu/stages.h"
 
 enum {
     CELL_WIDTH = BM_PROBE_CELL_WIDTH,
     COLUMN = BM_PROBE_CELL_HEIGHT, /* bytes */
     PLACES = VEC_BYTES / COLUMN,   /* in a vector */
-    PLACE_BITS = 16,
-    NO_COST = INT16_MAX,
-    LEAST_TEXTURE = 2 * CELL_WIDTH * COLUMN,
-    /* Costs as a share of the texture; unrelated cells cost about 140 %. */
-    EXPLAINED_PERCENT = 60,
-    GOOD_PERCENT = 50
+    NO_COST = INT16_MAX
 };
 static_assert(COLUMN == 8 && BM_NEAR_GROUP % PLACES == 0, "a group is whole vectors of columns");
 
@@ -71,12 +59,9 @@ static void spread_priors(const strip *strip, const bm_near_search *near, int ro
     const int y = row / near->coarse_scale;
     int prior = BM_NO_VOTE;
     for (int x = 0; x < votes->width; x++) {
-        int vote = BM_ROW(int16_t, votes, y)[x];
-        int disparity = vote * near->coarse_scale;
-        bool supported = vote != BM_NO_VOTE && disparity >= near->ordinary.min &&
-                         disparity <= near->ordinary.max && bm_agreeing_cells(votes, x, y) > 0;
-        strip->priors[1][x] = (int16_t)(supported ? disparity : BM_NO_VOTE);
-        prior = supported ? disparity : prior;
+        const int vote = bm_supported_vote(near, x, y);
+        strip->priors[1][x] = (int16_t)vote;
+        prior = vote != BM_NO_VOTE ? vote : prior;
         strip->priors[0][x] = (int16_t)prior;
     }
     for (int x = votes->width - 2; x >= 0; x--)
@@ -130,17 +115,9 @@ PRIMITIVE bool any_under(vec costs, int limit)
     return mask_bits_32(less_s32(costs, splat_32((uint32_t)limit))) != 0;
 }
 
-/* The places in view of these disparities, extended to the left to whole groups. */
-PRIMITIVE bm_range places_of(const strip *strip, const cell *cell, bm_range disparities)
-{
-    int last = bm_min(cell->x - disparities.min, strip->width - CELL_WIDTH);
-    int count = bm_max(last + 1 - bm_max(cell->x - disparities.max, 0), 0);
-    return (bm_range){last + 1 - bm_round_up(count, BM_NEAR_GROUP), last};
-}
-
 PRIMITIVE bool costs_under(const strip *strip, const cell *cell, bm_range disparities, int limit)
 {
-    const bm_range places = places_of(strip, cell, disparities);
+    const bm_range places = bm_near_places(cell->x, strip->width, disparities);
     vec least = splat_32(NO_COST);
     for (int place = places.min; place <= places.max; place += PLACES)
         least = min_s32(least, costs_from(strip, cell, place));
@@ -153,16 +130,16 @@ PRIMITIVE int least_key(const strip *strip, const cell *cell, bm_range places)
     vec index = load(lane_places);
     vec least = splat_32(INT32_MAX);
     for (int place = places.min; place <= places.max; place += PLACES) {
-        least = min_s32(least, add_32(shl_32(costs_from(strip, cell, place), PLACE_BITS), index));
+        least =
+            min_s32(least, add_32(shl_32(costs_from(strip, cell, place), BM_PLACE_BITS), index));
         index = add_32(index, splat_32(PLACES));
     }
     return least_s32(least);
 }
 
-/* Among one group of disparities around the prior, moved into view where it must be. */
 PRIMITIVE bool matches_prior(const strip *strip, const cell *cell, int prior, int limit)
 {
-    const int last = bm_clamp(cell->x - prior + BM_NEAR_GROUP / 2, 0, strip->width - CELL_WIDTH);
+    const int last = bm_prior_places(cell->x, strip->width, prior).max;
     vec least = splat_32(NO_COST);
     BM_UNROLL
     for (int i = PLACES; i <= BM_NEAR_GROUP; i += PLACES)
@@ -176,24 +153,21 @@ PRIMITIVE int vote_of(const bm_survey *survey, const strip *strip, int x, int co
     BM_UNROLL
     for (int i = 0; i < CELL_WIDTH; i++)
         texture += (int)strip->textures[2 * (x + i)];
-    if (texture < LEAST_TEXTURE)
+    if (texture < BM_LEAST_CELL_TEXTURE)
         return BM_NO_VOTE;
 
     const cell cell = load_cell(strip, x);
-    const int explained = texture * EXPLAINED_PERCENT / 100;
+    const int explained = bm_explained_cost(texture);
     const int left = strip->priors[0][coarse_cell];
     const int right = strip->priors[1][coarse_cell];
     if (matches_prior(strip, &cell, left, explained) ||
         (right != left && matches_prior(strip, &cell, right, explained)))
         return BM_NO_VOTE;
 
-    const bm_range places = places_of(strip, &cell, survey->probe.searched);
+    const bm_range places = bm_near_places(x, strip->width, survey->probe.searched);
     const int key = least_key(strip, &cell, places);
-    const int cost = key >> PLACE_BITS;
-    const int vote = x - places.min - (key & ((1 << PLACE_BITS) - 1));
-    if (100 * cost > GOOD_PERCENT * texture || vote > survey->probe.searched.max ||
-        costs_under(strip, &cell, survey->near.ordinary,
-                    100 * (cost + BM_VOTE_COST_BIAS) / BM_VOTE_RATIO_PERCENT))
+    const int vote = bm_near_vote(key, texture, x, places, survey->probe.searched);
+    if (vote == BM_NO_VOTE || costs_under(strip, &cell, survey->near.ordinary, bm_rival_cost(key)))
         return BM_NO_VOTE;
     return vote;
 }
@@ -205,11 +179,11 @@ void BM_PER_ISA(bm_setup_near)(bm_survey *survey, int tile, void *scratch)
     int16_t *votes = BM_ROW(int16_t, plane, tile);
     for (int i = 0; i < plane->width; i++)
         votes[i] = BM_NO_VOTE;
-    if ((tile + 1) * COLUMN > features->height)
+    const bm_range cells = bm_near_cells(features, survey->probe.searched, tile);
+    if (cells.min > cells.max)
         return;
     const strip strip = stage_strip(survey, tile, scratch);
     const int to_coarse = __builtin_ctz((unsigned)survey->near.coarse_scale);
-    for (int i = bm_max(survey->probe.searched.min, 0) / CELL_WIDTH; i < strip.width / CELL_WIDTH;
-         i++)
+    for (int i = cells.min; i <= cells.max; i++)
         votes[i] = (int16_t)vote_of(survey, &strip, i * CELL_WIDTH, i >> to_coarse);
 }

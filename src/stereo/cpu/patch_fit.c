@@ -1,10 +1,5 @@
-/* One Lucas-Kanade step between two patches of equal mean and contrast: the shift s that solves
- * sum(g g') s = sum(g (a - b)), where g is the mean of their gradients.
- *
- * This part of the set-up is in float. Its loops are a patch wide and keep a sum per column, so the
- * compiler vectorises them without reordering anything, and every build rounds alike. */
-#include <math.h>
-
+/* One Lucas-Kanade step: see setup/landmark_rules.h. The loops are a patch wide and keep a sum per
+ * column, so the compiler vectorises them without reordering anything. */
 #include "stereo/cpu/stages.h"
 
 enum { SIDE = BM_FITTED_PATCH, RIMMED = SIDE + 2, AREA = SIDE * SIDE };
@@ -109,38 +104,28 @@ static void subtract(patch *restrict a, const patch *restrict b, float gain)
     remove_mean(a->slope_y);
 }
 
-bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
+bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
                                         bool masked)
 {
     const bm_patch_shift none = {0};
     patch patches[2];
-    double energy[2];
+    bm_patch_sums sums;
     for (int i = 0; i < 2; i++) {
-        if (!describe_patch(&patches[i], &luma[i], x[i], y[i], masked))
+        if (!describe_patch(&patches[i], &luma[i], centres[i].x, centres[i].y, masked))
             return none;
         remove_mean(patches[i].level);
-        energy[i] = dot(patches[i].level, patches[i].level);
+        sums.energies[i] = dot(patches[i].level, patches[i].level);
     }
-    if (energy[0] <= 0 || energy[1] <= 0)
+    if (sums.energies[0] <= 0 || sums.energies[1] <= 0)
         return none;
     patch *a = &patches[0];
-    double correlation = dot(a->level, patches[1].level) / sqrt(energy[0] * energy[1]);
-    subtract(a, &patches[1], (float)sqrt(energy[0] / energy[1]));
-
-    double xx = dot(a->slope_x, a->slope_x);
-    double xy = dot(a->slope_x, a->slope_y);
-    double yy = dot(a->slope_y, a->slope_y);
-    double damping = (xx + yy) / 1000; /* along an edge, the shift is anyone's guess */
-    xx += damping;
-    yy += damping;
-    double determinant = xx * yy - xy * xy;
-    if (determinant <= 0)
-        return none;
-    double along_x = dot(a->slope_x, a->level);
-    double along_y = dot(a->slope_y, a->level);
-    double dx = (yy * along_x - xy * along_y) / determinant;
-    double dy = (xx * along_y - xy * along_x) / determinant;
-    double residual = fmax(dot(a->level, a->level) - dx * along_x - dy * along_y, 0);
-    return (bm_patch_shift){(float)dx, (float)dy, (float)correlation,
-                            (float)(residual / AREA * xx / determinant)};
+    sums.cross = dot(a->level, patches[1].level);
+    subtract(a, &patches[1], bm_patch_gain(&sums));
+    sums.xx = dot(a->slope_x, a->slope_x);
+    sums.xy = dot(a->slope_x, a->slope_y);
+    sums.yy = dot(a->slope_y, a->slope_y);
+    sums.along_x = dot(a->slope_x, a->level);
+    sums.along_y = dot(a->slope_y, a->level);
+    sums.difference = dot(a->level, a->level);
+    return bm_solve_patch_shift(&sums);
 }

@@ -5,8 +5,6 @@
  * which leaves it under 2^30. */
 #include "stereo/cpu/stages.h"
 
-enum { PATCH_ROW_BITS = 16, NEAR_THE_BEST = 2 };
-
 /* Lowers `keys`, each a cost above a row, by the patch's cost at the VEC_BYTES places from `at`.
  * The key of place 8 * i + phase is the even 32-bit lane 2 * i of keys[phase]. */
 PRIMITIVE void try_row(vec keys[BM_PATCH], const vec patch[BM_PATCH], const uint8_t *at,
@@ -19,7 +17,7 @@ PRIMITIVE void try_row(vec keys[BM_PATCH], const vec patch[BM_PATCH], const uint
         for (int j = 0; j < BM_PATCH; j++)
             cost = vabsdiff4_add_pairs(patch[j], load(at + j * stride + phase), cost);
         keys[phase] =
-            min_s32(keys[phase], add_32(shl_32(cost, PATCH_ROW_BITS), splat_32((uint32_t)row)));
+            min_s32(keys[phase], add_32(shl_32(cost, BM_PATCH_ROW_BITS), splat_32((uint32_t)row)));
     }
 }
 
@@ -41,11 +39,12 @@ static int least_key(const int32_t *keys, int count)
     return least_s32(least);
 }
 
-bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
-                                         bm_range ys, void *scratch)
+bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2],
+                                         const bm_patch_search *search, void *scratch)
 {
+    const bm_range xs = search->columns, ys = search->rows;
     vec patch[BM_PATCH];
-    load_patch(patch, &planes[0], x, y);
+    load_patch(patch, &planes[0], search->corner.x, search->corner.y);
     int count = bm_range_length(xs);
     int32_t *by_place = scratch;
     for (int start = 0; start < count; start += VEC_BYTES) {
@@ -68,8 +67,9 @@ bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2], int x, in
     int place = 0;
     while (by_place[place] != best)
         place++;
-    for (int i = bm_max(place - NEAR_THE_BEST, 0); i <= place + NEAR_THE_BEST; i++)
+    for (int i = bm_max(place - BM_NEAR_THE_BEST, 0); i <= place + BM_NEAR_THE_BEST; i++)
         by_place[i] = INT32_MAX;
-    return (bm_patch_match){xs.min + place, best & ((1 << PATCH_ROW_BITS) - 1),
-                            best >> PATCH_ROW_BITS, least_key(by_place, count) >> PATCH_ROW_BITS};
+    return (bm_patch_match){{xs.min + place, best & ((1 << BM_PATCH_ROW_BITS) - 1)},
+                            best >> BM_PATCH_ROW_BITS,
+                            least_key(by_place, count) >> BM_PATCH_ROW_BITS};
 }

@@ -9,7 +9,7 @@
  * cost is at most 32 * 255, which leaves the key under 2^28. */
 #include "stereo/cpu/stages.h"
 
-enum { ROW_PAIRS = BM_PROBE_CELL_HEIGHT / 2, VIEW_GROUP = 32 };
+enum { ROW_PAIRS = BM_PROBE_CELL_HEIGHT / 2 };
 
 typedef struct cell_rows {
     uint16_t *pairs[2][ROW_PAIRS]; /* the second view's start range.max pixels to the left */
@@ -104,16 +104,13 @@ void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *sc
     }
 }
 
-/* Each VIEW_GROUP columns try only the disparities that leave some of them in view. */
 static void probe_row_in_view(const bmatch_plane features[2], bm_range range,
                               const bmatch_plane *votes, int row, void *scratch)
 {
     int width = features[0].width;
     cell_rows rows = stage_cell_rows(features, range, row * BM_PROBE_CELL_HEIGHT, scratch);
     for (int x = 0; x < width; x += LANES_16) {
-        int group = x - x % VIEW_GROUP;
-        bm_range tried = {bm_max(range.min, group + 1 - width),
-                          bm_min(range.max, group + VIEW_GROUP - 1)};
+        bm_range tried = bm_disparities_in_view(range, x, width);
         vote(&rows, range, tried, x, BM_ROW(int16_t, votes, row) + x / BM_PROBE_CELL_WIDTH);
     }
 }

@@ -2,6 +2,7 @@
 #include "base/tiles.h"
 #include "stereo/cpu/backend.h"
 #include "stereo/cpu/kernels.h"
+#include "stereo/setup/survey.h"
 
 enum { LANDMARKS_PER_RUN = 4, BINS_PER_RUN = 8 };
 
@@ -29,9 +30,19 @@ static uint64_t scratch_per_thread(const bm_survey *survey)
     return most > bm_near_scratch(survey->width) ? most : bm_near_scratch(survey->width);
 }
 
-static uint64_t scratch_bytes(const bm_survey *survey)
+static void lay_out(void *argument, bm_layout *layout)
 {
-    return scratch_per_thread(survey) * (uint64_t)survey->backend->threads;
+    bm_survey *survey = argument;
+    survey->scratch =
+        bm_take(layout, scratch_per_thread(survey) * (uint64_t)survey->backend->threads);
+    survey->bins = bm_take(layout, (uint64_t)bm_most_bins(survey) * sizeof *survey->bins);
+    bm_take_survey_planes(survey, layout);
+}
+
+/* The match takes this memory over. */
+static bmatch_status reserve(bmatch_context *context, bm_survey *survey)
+{
+    return bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, survey);
 }
 
 static int count_tiles(const bm_survey *survey, int stage)
@@ -73,7 +84,19 @@ static void run_stage(bm_survey *survey, int stage)
                  &tiled);
 }
 
+/* A stage is done when run_stage returns. */
+static bmatch_status wait_for_nothing(bm_survey *survey)
+{
+    (void)survey;
+    return BMATCH_OK;
+}
+
 bm_setup_backend bm_cpu_setup_backend(int isa, int threads)
 {
-    return (bm_setup_backend){isa, threads, take_features, scratch_bytes, run_stage};
+    return (bm_setup_backend){.isa = isa,
+                              .threads = threads,
+                              .reserve = reserve,
+                              .take_features = take_features,
+                              .run = run_stage,
+                              .wait = wait_for_nothing};
 }

@@ -23,6 +23,7 @@ const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
         {
             [BM_SETUP_EXPOSURE] = bm_setup_exposure,
             [BM_SETUP_DESCRIBE] = BM_PER_ISA(bm_setup_describe),
+            [BM_SETUP_VARIETY] = bm_setup_variety,
             [BM_SETUP_LAPLACIAN] = bm_setup_laplacian,
             [BM_SETUP_LANDMARKS] = bm_setup_landmarks,
             [BM_SETUP_ALIGNMENT] = bm_setup_alignment,

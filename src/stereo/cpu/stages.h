@@ -5,9 +5,9 @@
 #include "simd/simd.h"
 #include "stereo/cpu/kernels.h"
 
-bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2], int x, int y, bm_range xs,
-                                         bm_range ys, void *scratch);
-bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const int x[2], const int y[2],
+bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2],
+                                         const bm_patch_search *search, void *scratch);
+bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
                                         bool masked);
 bm_setup_kernel BM_PER_ISA(bm_setup_near);
 bm_setup_kernel BM_PER_ISA(bm_setup_confirm);

@@ -3,8 +3,9 @@
 
 #include "facets/cuda/backend.h"
 #include "stereo/cuda/grids.h"
-#include "stereo/cuda/host_setup.h"
 #include "stereo/cuda/launch.h"
+#include "stereo/cuda/setup_backend.h"
+#include "stereo/setup/setup.h"
 
 enum { MOST_SGM_SCRATCH = 1 << 30 };
 
@@ -17,7 +18,8 @@ typedef struct counters {
 typedef struct engine {
     bm_gpu *gpu;
     bm_stereo_job *job;
-    bmatch_plane images[2], masks[2]; /* on the device */
+    bm_setup_inputs inputs; /* on the device */
+    bm_setup_backend setup;
     counters *counters;
     void *scratch; /* of SGM, and then of the facets */
 } engine;
@@ -26,8 +28,9 @@ static void lay_out_inputs(void *argument, bm_layout *layout)
 {
     engine *cuda = argument;
     for (int i = 0; i < 2; i++) {
-        cuda->images[i] = bm_gpu_take_mirror(layout, &cuda->job->sources[i].image);
-        cuda->masks[i] = bm_gpu_take_mirror(layout, bm_if_given(&cuda->job->sources[i].mask));
+        cuda->inputs.images[i] = bm_gpu_take_mirror(layout, &cuda->job->sources[i].image);
+        cuda->inputs.masks[i] =
+            bm_gpu_take_mirror(layout, bm_if_given(&cuda->job->sources[i].mask));
     }
 }
 
@@ -117,8 +120,8 @@ static bmatch_status queue_match(engine *cuda)
     BM_TRY(bm_gpu_lay_out(cuda->gpu, BM_SCRATCH_MATCH, lay_out, cuda));
     bm_stereo_level *finest = &job->levels[0];
     for (int i = 0; i < 2; i++) {
-        finest->views[i].source.image = cuda->images[i];
-        finest->views[i].source.mask = cuda->masks[i];
+        finest->views[i].source.image = cuda->inputs.images[i];
+        finest->views[i].source.mask = cuda->inputs.masks[i];
     }
     finest->matched_pixels = &cuda->counters->matched_pixels;
 
@@ -127,26 +130,59 @@ static bmatch_status queue_match(engine *cuda)
     return BMATCH_OK;
 }
 
+static bmatch_status survey(bmatch_context *context, bm_gpu *gpu, void *argument)
+{
+    (void)gpu;
+    engine *cuda = argument;
+    BM_TRY(bm_survey_stereo(context, cuda->job, &cuda->setup, &cuda->inputs));
+    context->last_pair_was_untouched = !cuda->job->sources[1].aligned;
+    return BMATCH_OK;
+}
+
+static bool has_input_on_device(const bm_stereo_job *job)
+{
+    bool any = false;
+    for (int i = 0; i < 2; i++) {
+        const bm_luma_source *source = &job->sources[i];
+        any |= source->image.memory == BMATCH_DEVICE ||
+               (source->mask.data && source->mask.memory == BMATCH_DEVICE);
+    }
+    return any;
+}
+
+/* The job has its gains. Where the survey will hardly change it, the match does not wait. */
+static bmatch_status survey_and_queue_match(bmatch_context *context, engine *cuda)
+{
+    const bm_stereo_job *job = cuda->job;
+    const bool has_range = job->range.min != BM_AUTO;
+    const bool aligns = context->resolved.align != BM_ALIGN_OFF;
+    if (!has_range || (aligns && !context->last_pair_was_untouched)) {
+        BM_TRY(survey(context, cuda->gpu, cuda));
+        return queue_match(cuda);
+    }
+    BM_TRY(queue_match(cuda));
+    if (!aligns && has_input_on_device(job)) {
+        /* The survey would give only warnings. */
+        context->figures[BMATCH_VERTICAL_CORRECTION] = 0;
+        return BMATCH_OK;
+    }
+    BM_TRY(bm_gpu_run_aside(cuda->gpu, survey, cuda));
+    return job->sources[1].aligned ? queue_match(cuda) : BMATCH_OK;
+}
+
 bmatch_status bm_stereo_on_gpu(bmatch_context *context, bm_gpu *gpu, void *argument)
 {
     bm_stereo_job *job = argument;
     engine cuda = {.gpu = gpu, .job = job};
-    /* The views have a buffer of their own, so that they travel during the set-up. */
     BM_TRY(bm_gpu_lay_out(gpu, BM_SCRATCH_INPUTS, lay_out_inputs, &cuda));
     for (int i = 0; i < 2; i++) {
-        bm_gpu_upload(gpu, &cuda.images[i], &job->sources[i].image);
-        bm_gpu_upload(gpu, &cuda.masks[i], bm_if_given(&job->sources[i].mask));
+        bm_gpu_upload(gpu, &cuda.inputs.images[i], &job->sources[i].image);
+        bm_gpu_upload(gpu, &cuda.inputs.masks[i], bm_if_given(&job->sources[i].mask));
     }
-    BM_TRY(bm_measure_exposure_for_gpu(context, gpu, job));
-    /* Where the survey will hardly change the job, the device need not wait for it. */
-    bool early = job->range.min != BM_AUTO &&
-                 (context->resolved.align == BM_ALIGN_OFF || context->last_pair_was_untouched);
-    if (early)
-        BM_TRY(queue_match(&cuda));
-    BM_TRY(bm_survey_for_gpu(context, gpu, job));
-    context->last_pair_was_untouched = !job->sources[1].aligned;
-    if (!early || job->sources[1].aligned)
-        BM_TRY(queue_match(&cuda));
+    bm_gpu_setup setup = {.gpu = gpu};
+    cuda.setup = bm_gpu_setup_backend(&setup);
+    BM_TRY(bm_measure_exposure(job, &cuda.setup, &cuda.inputs));
+    BM_TRY(survey_and_queue_match(context, &cuda));
 
     const bm_stereo_level *finest = &job->levels[0];
     bm_gpu_download(gpu, &job->outputs.disparity, &finest->outputs.disparity);

@@ -1,7 +1,7 @@
 /* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares with
  * Geman-McClure weights. */
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "stereo/setup/survey.h"
 
@@ -22,6 +22,15 @@ static const double variance_factor = 8;
 /* Six terms fitted to noise alone explain a chi-square of about 6. */
 static const double beyond_chance = 30;
 
+/* The found landmarks, with all that is the same in every round. A GPU stands idle while the host
+ * fits, so the rounds are kept lean. */
+typedef struct samples {
+    int count;
+    double dy[BM_MAX_LANDMARKS];
+    double variance[BM_MAX_LANDMARKS]; /* without the slack */
+    double basis[BM_MAX_LANDMARKS][TERMS];
+} samples;
+
 typedef struct fit {
     const bm_survey *survey;
     double pixel; /* of the survey's finest level, in those of the image */
@@ -39,14 +48,20 @@ static void basis_at(const bm_survey *survey, double x, double y, double basis[T
         basis[i] = values[i];
 }
 
+static double offset_of(const fit *fit, const double basis[TERMS])
+{
+    double offset = 0;
+    BM_UNROLL
+    for (int i = 0; i < TERMS; i++)
+        offset += fit->terms[i] * basis[i];
+    return offset;
+}
+
 static double offset_at(const fit *fit, double x, double y)
 {
     double basis[TERMS];
     basis_at(fit->survey, x, y, basis);
-    double offset = 0;
-    for (int i = 0; i < TERMS; i++)
-        offset += fit->terms[i] * basis[i];
-    return offset;
+    return offset_of(fit, basis);
 }
 
 static double fitted_dy(const fit *fit, const bm_landmark *landmark)
@@ -68,62 +83,111 @@ static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
         solution[i] = system[i][TERMS] / system[i][i];
 }
 
-/* `slack` widens what counts as an inlier. A weak prior holds the terms that the landmarks leave
- * open near 0: tilts within a few pixels, bends within half of one. */
-static void refit(fit *fit, double slack)
+static void take_samples(const fit *fit, samples *found)
 {
-    static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
-    double system[TERMS][TERMS + 1] = {{0}};
-    double floor = least_deviation * fit->pixel;
-    fit->explained = 0;
-    for (int i = 0; i < TERMS; i++)
-        system[i][i] =
-            1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
+    const double floor = least_deviation * fit->pixel;
+    found->count = 0;
     for (int n = 0; n < fit->survey->landmark_count; n++) {
         const bm_landmark *landmark = &fit->survey->landmarks[n];
         if (landmark->outcome != BM_LANDMARK_FOUND)
             continue;
-        double variance = variance_factor * landmark->dy_variance + floor * floor + slack * slack;
-        double fitted = fitted_dy(fit, landmark);
-        double misfit = (landmark->dy - fitted) * (landmark->dy - fitted) / (4 * variance);
-        double weight = 1 / (variance * (1 + misfit) * (1 + misfit));
-        double basis[TERMS];
-        basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, basis);
-        for (int i = 0; i < TERMS; i++) {
+        const int i = found->count++;
+        found->dy[i] = landmark->dy;
+        found->variance[i] = variance_factor * landmark->dy_variance + floor * floor;
+        basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, found->basis[i]);
+    }
+}
+
+/* `slack` widens what counts as an inlier. */
+static void weigh(fit *fit, const samples *found, double slack, double *weights)
+{
+    double explained = 0;
+    for (int n = 0; n < found->count; n++) {
+        const double variance = found->variance[n] + slack * slack;
+        const double fitted = offset_of(fit, found->basis[n]);
+        const double misfit = (found->dy[n] - fitted) * (found->dy[n] - fitted) / (4 * variance);
+        weights[n] = 1 / (variance * (1 + misfit) * (1 + misfit));
+        explained += weights[n] * fitted * fitted;
+    }
+    fit->explained = explained;
+}
+
+/* A weak prior holds the terms that the landmarks leave open near 0: tilts within a few pixels,
+ * bends within half of one. The system is summed row by row, so that the sums stay in registers. */
+static void refit(fit *fit, const samples *found, double slack)
+{
+    static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
+    double weights[BM_MAX_LANDMARKS];
+    weigh(fit, found, slack, weights);
+    double system[TERMS][TERMS + 1];
+    for (int i = 0; i < TERMS; i++) {
+        const double prior =
+            1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
+        double *restrict row = system[i];
+        for (int j = 0; j <= TERMS; j++)
+            row[j] = j == i ? prior : 0;
+        for (int n = 0; n < found->count; n++) {
+            const double factor = weights[n] * found->basis[n][i];
+            BM_UNROLL
             for (int j = 0; j < TERMS; j++)
-                system[i][j] += weight * basis[i] * basis[j];
-            system[i][TERMS] += weight * basis[i] * landmark->dy;
+                row[j] += factor * found->basis[n][j];
+            row[TERMS] += factor * found->dy[n];
         }
-        fit->explained += weight * fitted * fitted;
     }
     solve(system, fit->terms);
 }
 
-/* The found landmarks' dy, in ascending order. */
-static void sort_dys(const bm_survey *survey, double dys[BM_MAX_LANDMARKS])
+/* Moves the values under `limit`, or with `or_equal` up to it, to the front. Returns their number.
+ */
+static int partition(double *values, int count, double limit, bool or_equal)
 {
-    size_t count = 0;
-    for (int n = 0; n < survey->landmark_count; n++)
-        if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
-            dys[count++] = survey->landmarks[n].dy;
-    qsort(dys, count, sizeof *dys, bm_compare_doubles);
+    int front = 0;
+    for (int i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += or_equal ? value <= limit : value < limit;
+    }
+    return front;
+}
+
+/* The value that sorting would put at `rank`, by quickselect. It reorders the values. */
+static double value_of_rank(double *values, int count, int rank)
+{
+    for (;;) {
+        const double pivot = values[rank];
+        const int less = partition(values, count, pivot, false);
+        if (rank < less) {
+            count = less;
+            continue;
+        }
+        const int passed = less + partition(values + less, count - less, pivot, true);
+        if (rank < passed)
+            return pivot;
+        values += passed;
+        count -= passed;
+        rank -= passed;
+    }
 }
 
 /* From the median, with a slack that halves each round. A turned view spreads dy over many rows:
  * it gets further rounds, from that spread down, and a prior that allows for such a tilt. */
 static void converge(fit *fit)
 {
+    samples found;
+    take_samples(fit, &found);
+    const int count = found.count;
     double dys[BM_MAX_LANDMARKS];
-    const int count = fit->survey->found_count;
-    sort_dys(fit->survey, dys);
-    fit->terms[0] = dys[count / 2];
-    const double spread = dys[3 * count / 4] - dys[count / 4];
+    memcpy(dys, found.dy, (size_t)count * sizeof *dys);
+    fit->terms[0] = value_of_rank(dys, count, count / 2);
+    const double upper_quartile = value_of_rank(dys, count, 3 * count / 4);
+    const double spread = upper_quartile - value_of_rank(dys, count, count / 4);
     int doublings = 0;
     while (first_slack * fit->pixel * (1 << doublings) < spread)
         doublings++;
     fit->prior_scale = fit->pixel * (1 << doublings);
     for (int round = 0; round < doublings + ROUNDS; round++)
-        refit(fit, first_slack * fit->prior_scale / (1 << round));
+        refit(fit, &found, first_slack * fit->prior_scale / (1 << round));
 }
 
 static double largest_offset(const fit *fit)

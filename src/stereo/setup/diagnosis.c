@@ -1,6 +1,5 @@
 /* Tells the user what is wrong with a pair. */
 #include <math.h>
-#include <string.h>
 
 #include "stereo/setup/survey.h"
 
@@ -10,28 +9,10 @@ enum {
     LEAST_OUTSIDE_PERCENT = 5 /* of the landmarks, for a range to be too small */
 };
 
-static bool views_are_identical(const bm_survey *survey)
+static bool has_blank_view(const bm_survey *survey)
 {
-    const bmatch_plane *luma = survey->luma[survey->finest];
-    for (int y = 0; y < luma[0].height; y++)
-        if (memcmp(BM_ROW(uint16_t, &luma[0], y), BM_ROW(uint16_t, &luma[1], y),
-                   (size_t)luma[0].width * sizeof(uint16_t)) != 0)
-            return false;
-    return true;
-}
-
-/* At full size, as the pyramid evens out the finest patterns. */
-static bool is_blank(const bmatch_plane *view)
-{
-    const size_t pixel = (size_t)bm_pixel_size(view->format);
-    const size_t bytes = pixel * (size_t)view->width;
-    const uint8_t *first = view->data;
-    if (view->width == 1 || memcmp(first, first + pixel, bytes - pixel) != 0)
-        return false;
-    for (int y = 1; y < view->height; y++)
-        if (memcmp(first, BM_ROW(const uint8_t, view, y), bytes) != 0)
-            return false;
-    return true;
+    const int both = BM_FIRST_VARIES | BM_SECOND_VARIES;
+    return survey->width > 1 && (survey->variety & both) != both;
 }
 
 bool bm_few_landmarks_found(const bm_survey *survey)
@@ -79,11 +60,11 @@ void bm_diagnose_pair(bmatch_context *context, const bm_survey *survey, const bm
     const bm_view_order order = bm_judge_order(survey, scene);
     const bm_row_fit *fit = &survey->fit;
     bool automatic = given.min == BM_AUTO;
-    if (views_are_identical(survey)) {
+    if (!(survey->variety & BM_VIEWS_DIFFER)) {
         bm_warn(context, "identical",
                 "the two views are identical, so they show no depth; give the left and the right "
                 "camera's image");
-    } else if (is_blank(&survey->sources[0].image) || is_blank(&survey->sources[1].image)) {
+    } else if (has_blank_view(survey)) {
         bm_warn(context, "blank",
                 "a view is of one shade throughout, so nothing can be matched; check the camera's "
                 "cap and exposure");

@@ -2,22 +2,9 @@
 #include "stereo/setup/setup.h"
 
 enum {
-    SAMPLE_ROWS = 32,
     LEAST_GAIN = 8, /* still takes the largest difference to the clip */
     MOST_GAIN = INT16_MAX
 };
-
-bmatch_plane bm_exposure_rows(const bmatch_plane *plane)
-{
-    bmatch_plane rows = *plane;
-    if (!plane->data)
-        return rows;
-    int spacing = bm_divide_up(plane->height, SAMPLE_ROWS);
-    rows.data = BM_ROW(char, plane, (spacing - 1) / 2);
-    rows.stride *= spacing;
-    rows.height = bm_divide_up(plane->height - (spacing - 1) / 2, spacing);
-    return rows;
-}
 
 /* Feature steps in the mean luma difference of a texture tap. Large images are soft: at that
  * distance they show less of the scene, and finer steps would only count their grain. */
@@ -34,15 +21,17 @@ static int gain_of(bm_contrast contrast, int steps)
     return gain < LEAST_GAIN ? LEAST_GAIN : gain > MOST_GAIN ? MOST_GAIN : (int)gain;
 }
 
-void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source host[2])
+bmatch_status bm_measure_exposure(bm_stereo_job *job, const bm_setup_backend *backend,
+                                  const bm_setup_inputs *inputs)
 {
     bm_survey survey;
-    survey.backend = &job->setup_backend;
+    survey.backend = backend;
     survey.scratch = NULL;
     survey.prefilter = job->settings.prefilter;
-    survey.sources[0] = host[0];
-    survey.sources[1] = host[1];
-    survey.backend->run(&survey, BM_SETUP_EXPOSURE);
+    for (int i = 0; i < 2; i++)
+        survey.sources[i] = bm_setup_source(job, inputs, i);
+    backend->run(&survey, BM_SETUP_EXPOSURE);
+    BM_TRY(backend->wait(&survey));
     /* Two deep views share a shift, or equal luma would not match. */
     int deep_shift =
         bm_shift_into_byte(bm_max(survey.contrasts[0].brightest, survey.contrasts[1].brightest));
@@ -51,4 +40,5 @@ void bm_measure_exposure(bm_stereo_job *job, const bm_luma_source host[2])
         source->gain = gain_of(survey.contrasts[i], steps_in_mean_contrast(&source->image));
         source->luma_shift = source->image.format == BMATCH_U16 ? deep_shift : 8;
     }
+    return BMATCH_OK;
 }

@@ -5,8 +5,9 @@
  * down the pyramid. They give the vertical alignment and the warnings. Two probes add the range: a
  * coarse one of the whole scene, and a fine one for small near objects.
  *
- * The files beside this one order the stages and decide from their results. No stage depends on
- * the order in which it visits pixels or cells. */
+ * The files beside this one order the stages and decide from their results, on the host. A back end
+ * runs the stages, by the *_rules.h here. No stage depends on the order in which it visits pixels
+ * or cells. */
 #ifndef BM_STEREO_SETUP_JOB_H
 #define BM_STEREO_SETUP_JOB_H
 
@@ -19,6 +20,7 @@ enum {
     BM_FITTED_PATCH = 16, /* and of one whose shift Lucas-Kanade refines */
     BM_PATCH_COST_BIAS =
         4, /* added to the best cost in a ratio test, so that 0 does not always pass */
+    BM_NEAR_THE_BEST = 2,    /* a place within so many columns of the best is not the second best */
     BM_RELATED_PERCENT = 10, /* of the textured landmarks are found in views of one scene */
     BM_WITNESSES = 4,        /* of one disparity's votes get a closer look */
     BM_NEAR_GROUP = 8        /* disparities that the near probe tries at a time */
@@ -29,8 +31,14 @@ typedef struct bm_contrast {
     int brightest;      /* in all rows, where deep luma is matched without a prefilter */
 } bm_contrast;
 
+/* Bits. The views are compared by their luma on the finest level. Each is compared with its own
+ * first sample at full size and without its mask, as the pyramid evens out the finest patterns. */
+enum { BM_VIEWS_DIFFER = 1, BM_FIRST_VARIES = 2, BM_SECOND_VARIES = 4, BM_FULL_VARIETY = 7 };
+
+enum bm_landmark_outcome { BM_LANDMARK_FLAT, BM_LANDMARK_LOST, BM_LANDMARK_FOUND };
+
 typedef struct bm_landmark {
-    enum { BM_LANDMARK_FLAT, BM_LANDMARK_LOST, BM_LANDMARK_FOUND } outcome;
+    enum bm_landmark_outcome outcome;
     /* In pixels of the full image. */
     double x, y;          /* in the first view */
     double disparity, dy; /* it lies at (x - disparity, y + dy) in the second */
@@ -110,13 +118,14 @@ BM_SHARED bm_witness bm_witness_of(int64_t key)
     return witness;
 }
 
-/* All that the set-up's stages read and write. */
+/* All that the set-up's stages read and write. The planes are in the back end's memory. */
 typedef struct bm_survey {
     const struct bm_setup_backend *backend;
     int prefilter;
     bool coarse; /* the match leaves out level 0 */
     bm_luma_source sources[2];
     bm_contrast contrasts[2];
+    int variety;
 
     int width, height;
     int finest; /* the finest level in ordinary use; those below are made only on demand */
@@ -138,13 +147,14 @@ typedef struct bm_survey {
 
     bm_range_probe probe;
     bm_near_search near;
-    bm_vote_bin *bins; /* one for each disparity of probe.searched */
+    bm_vote_bin *bins; /* one for each disparity of probe.searched; the host can read them */
 } bm_survey;
 
-/* Each has a file of its name in cpu/. */
+/* Each has a file of its name in cpu/ and, but for ALIGNMENT, which is serial, in cuda/. */
 enum bm_setup_stage {
     BM_SETUP_EXPOSURE,  /* sources -> contrasts */
     BM_SETUP_DESCRIBE,  /* the views' sources -> their planes */
+    BM_SETUP_VARIETY,   /* sources, luma -> variety */
     BM_SETUP_LAPLACIAN, /* the views' texture words -> the sum of their bytes, as the features */
     BM_SETUP_LANDMARKS, /* search, the views' features, luma -> landmarks */
     BM_SETUP_ALIGNMENT, /* landmarks -> fit, fits_rows */
@@ -155,13 +165,18 @@ enum bm_setup_stage {
     BM_SETUP_STAGES
 };
 
-/* What runs those stages. Their results are there when `run` returns. */
+/* What runs those stages. */
 typedef struct bm_setup_backend {
-    int isa, threads;
-    /* Places `features` and `usable` of a view that has its source and prefilter. */
+    int isa, threads; /* of a CPU */
+    void *engine;     /* of a GPU */
+    /* Gives a survey that has its size `scratch`, `bins`, and what bm_take_survey_planes places. */
+    bmatch_status (*reserve)(bmatch_context *context, bm_survey *survey);
+    /* Places the features of a view that has its source and prefilter. */
     void (*take_features)(bm_layout *layout, bm_view_planes *view);
-    uint64_t (*scratch_bytes)(const bm_survey *survey);
+    /* Starts a stage, after those before it. The host may read its results only after `wait`. */
     void (*run)(bm_survey *survey, int stage);
+    /* Returns the first error so far. After one, all results are 0: they show nothing. */
+    bmatch_status (*wait)(bm_survey *survey);
 } bm_setup_backend;
 
 #endif

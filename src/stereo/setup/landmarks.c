@@ -39,6 +39,7 @@ static bool search_level(bm_survey *survey, int level, bm_alignment expected, in
     survey->search = (bm_landmark_search){level, rows, across, down, expected};
     survey->landmark_count = across * down;
     survey->backend->run(survey, BM_SETUP_LANDMARKS);
+    survey->backend->wait(survey);
 
     survey->textured_count = survey->found_count = 0;
     for (int i = 0; i < survey->landmark_count; i++) {

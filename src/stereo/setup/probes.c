@@ -48,6 +48,7 @@ static void weigh_votes(bm_survey *survey)
 {
     survey->backend->run(survey, BM_SETUP_TALLY);
     survey->backend->run(survey, BM_SETUP_CONFIRM);
+    survey->backend->wait(survey);
 }
 
 void bm_run_coarse_probe(bm_survey *survey, bm_range searched, bm_range settled)

@@ -28,10 +28,12 @@ static bm_range landmark_extent(const bm_survey *survey)
     bm_range extent = nothing;
     for (int n = 0; n < survey->landmark_count; n++) {
         double disparity = survey->landmarks[n].disparity;
+        const int whole = (int)floor(disparity + 0.5);
+        const bool widens = whole < extent.min || whole > extent.max;
         double near = 2 + fabs(disparity) / 8;
-        if (survey->landmarks[n].fits_rows &&
+        if (survey->landmarks[n].fits_rows && widens &&
             bm_count_landmarks(survey, disparity - near, disparity + near) >= LEAST_COMPANY)
-            bm_include(&extent, (int)floor(disparity + 0.5));
+            bm_include(&extent, whole);
     }
     return extent;
 }

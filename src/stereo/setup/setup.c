@@ -16,24 +16,35 @@ static void apply_alignment(bmatch_context *context, bm_stereo_job *job, const b
     context->figures[BMATCH_VERTICAL_CORRECTION] = apply ? fit->largest_offset : 0;
 }
 
+static bmatch_status survey_pair(bmatch_context *context, bm_stereo_job *job,
+                                 const bm_setup_backend *backend, const bm_setup_inputs *inputs)
+{
+    const bm_range given = job->range;
+    const bm_luma_source sources[2] = {bm_setup_source(job, inputs, 0),
+                                       bm_setup_source(job, inputs, 1)};
+    bm_survey survey;
+    survey.coarse = job->settings.coarse;
+    BM_TRY(bm_begin_survey(context, &survey, backend, sources));
+    backend->run(&survey, BM_SETUP_VARIETY);
+    bm_find_landmarks(&survey);
+    bm_scene scene = {0};
+    if (given.min == BM_AUTO || bm_few_landmarks_found(&survey))
+        scene = bm_probe_scene(&survey);
+    const bm_range range = given.min == BM_AUTO ? bm_find_range(&survey, &scene) : given;
+    BM_TRY(backend->wait(&survey));
+
+    job->range = range;
+    apply_alignment(context, job, &survey.fit);
+    bm_diagnose_pair(context, &survey, &scene, given);
+    return BMATCH_OK;
+}
+
 bmatch_status bm_survey_stereo(bmatch_context *context, bm_stereo_job *job,
-                               const bm_luma_source host[2])
+                               const bm_setup_backend *backend, const bm_setup_inputs *inputs)
 {
     context->figures[BMATCH_VERTICAL_CORRECTION] = 0;
-    if (!job->settings.raw || job->range.min == BM_AUTO) {
-        bm_survey survey;
-        survey.coarse = job->settings.coarse;
-        BM_TRY(bm_begin_survey(context, &survey, &job->setup_backend, host));
-        bm_find_landmarks(&survey);
-        apply_alignment(context, job, &survey.fit);
-        const bm_range given = job->range;
-        bm_scene scene = {0};
-        if (given.min == BM_AUTO || bm_few_landmarks_found(&survey))
-            scene = bm_probe_scene(&survey);
-        bm_diagnose_pair(context, &survey, &scene, given);
-        if (given.min == BM_AUTO)
-            job->range = bm_find_range(&survey, &scene);
-    }
+    if (!job->settings.raw || job->range.min == BM_AUTO)
+        BM_TRY(survey_pair(context, job, backend, inputs));
     job->set_up = true;
     return BMATCH_OK;
 }
@@ -42,6 +53,9 @@ bmatch_status bm_set_up_stereo(bmatch_context *context, bm_stereo_job *job)
 {
     if (job->set_up)
         return BMATCH_OK;
-    bm_measure_exposure(job, job->sources);
-    return bm_survey_stereo(context, job, job->sources);
+    const bm_luma_source *sources = job->sources;
+    const bm_setup_inputs inputs = {{sources[0].image, sources[1].image},
+                                    {sources[0].mask, sources[1].mask}};
+    BM_TRY(bm_measure_exposure(job, &job->setup_backend, &inputs));
+    return bm_survey_stereo(context, job, &job->setup_backend, &inputs);
 }

@@ -1,6 +1,8 @@
 /* The survey's memory and pyramid. */
 #include "stereo/setup/survey.h"
 
+#include "stereo/pipeline.h"
+
 enum { FINEST_WIDTH = 1600, TOP_WIDTH = 320, LEAST_TOP_HEIGHT = 24 };
 
 void bm_take_survey_features(const bm_survey *survey, bm_layout *layout, bm_view_planes *view,
@@ -18,21 +20,33 @@ static void take_level(bm_survey *survey, bm_layout *layout, int level)
                           bm_at_level(survey->height, level), 0, 0);
 }
 
-/* What ordinary pairs touch comes first, and close together: the rest then costs no page. */
-static void lay_out(void *argument, bm_layout *layout)
+/* Room for either of its uses. The landmarks take two views' texture. The probes take at most two
+ * planes of votes, two views' gradients, and three halved views with theirs. */
+static void take_workspace(bm_survey *survey, bm_layout *layout)
 {
-    bm_survey *survey = argument;
-    survey->scratch = bm_take(layout, survey->backend->scratch_bytes(survey));
+    survey->workspace = bm_take(layout, 0);
+    bm_layout probes = *layout;
+    bm_view_planes view = {.source = survey->sources[0]};
+    for (int i = 0; i < 2; i++) {
+        bm_take_survey_features(survey, layout, &view, BM_TEXTURE);
+        bm_take_survey_features(survey, &probes, &view, BM_SOBEL);
+        bm_take_votes(&probes, survey->width, survey->height, 0);
+    }
+    for (int i = 0; i < 3; i++) {
+        view.source.image = bm_take_plane(&probes, BMATCH_U16, bm_at_level(survey->width, 1),
+                                          bm_at_level(survey->height, 1), 0, 0);
+        bm_take_survey_features(survey, &probes, &view, BM_SOBEL);
+    }
+    if (probes.used > layout->used)
+        layout->used = probes.used;
+}
+
+/* What ordinary pairs touch comes first, and close together: the rest then costs no page. */
+void bm_take_survey_planes(bm_survey *survey, bm_layout *layout)
+{
     for (int level = survey->top; level >= survey->finest; level--)
         take_level(survey, layout, level);
-    survey->bins = bm_take(layout, (uint64_t)bm_most_bins(survey) * sizeof *survey->bins);
-
-    /* The largest use: two views' texture at full size. The range's planes fit in it too. */
-    survey->workspace = bm_take(layout, 0);
-    bm_view_planes largest = {.source = survey->sources[0]};
-    for (int view = 0; view < 2; view++)
-        bm_take_survey_features(survey, layout, &largest, BM_TEXTURE);
-    bm_take_survey_features(survey, layout, &largest, BM_SOBEL);
+    take_workspace(survey, layout);
     for (int level = survey->finest - 1; level >= 0; level--)
         take_level(survey, layout, level);
 }
@@ -87,7 +101,7 @@ bmatch_status bm_begin_survey(bmatch_context *context, bm_survey *survey,
         survey->top++;
     }
     survey->has_all_levels = survey->finest == 0;
-    BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, survey));
+    BM_TRY(backend->reserve(context, survey));
     for (int level = 0; level < bm_max(survey->top, 1); level++)
         halve(survey, level, level == 0 && survey->has_all_levels);
     return BMATCH_OK;

@@ -7,7 +7,10 @@
 
 enum { BM_LEAST_REACH = 128 }; /* of the search for the range, in however narrow a view */
 
-/* Builds the pyramid in the memory that the match on the CPU takes over. */
+/* For a back end's `reserve`: the pyramid and the workspace. */
+void bm_take_survey_planes(bm_survey *survey, bm_layout *layout);
+
+/* Reserves the memory, and builds the pyramid. */
 bmatch_status bm_begin_survey(bmatch_context *context, bm_survey *survey,
                               const bm_setup_backend *backend, const bm_luma_source sources[2]);
 
