@@ -266,9 +266,9 @@ BMATCH_API bmatch_status bmatch_attach(bmatch_context *context, bmatch_extra ext
 
 /* Matches two U8, U16 or colour planes of one size, which are rectified unless a rig is set. Pixel
  * (x, y) of the rectified left view appears at (x - d, y) in the right. `disparity` is F32, NaN
- * where unknown or under the option "min-confidence". Views in device memory are copied to the host
- * to be surveyed, unless "range" is given and "align" is off. With "range" and "raw", no views are
- * surveyed. Without the survey there are no warnings about the pair and no vertical offset. */
+ * where unknown or under the option "min-confidence". Views in device memory are surveyed there,
+ * unless "range" is given and "align" is off. With "range" and "raw", no views are surveyed.
+ * Without the survey there are no warnings about the pair and no vertical offset. */
 BMATCH_API bmatch_status bmatch_stereo(bmatch_context *context, const bmatch_plane *left,
                                        const bmatch_plane *right, const bmatch_plane *disparity);
 

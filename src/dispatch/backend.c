@@ -53,7 +53,7 @@ bmatch_status bm_run_on_device(bmatch_context *context, const bm_work *work)
                        "a plane is in device memory, which the back end 'cpu' cannot reach; "
                        "use 'cuda' or 'auto'");
     bm_work on_gpu = *work;
-    return bm_lead_team(context, drive_gpu, &on_gpu); /* the team copies and surveys */
+    return bm_lead_team(context, drive_gpu, &on_gpu); /* the team copies host planes */
 }
 
 static bmatch_status run_on_gpu(bmatch_context *context, const bm_work *work)

@@ -139,6 +139,9 @@ def test_a_conversion_has_a_file_of_its_name_in_both_back_ends():
 def test_a_stage_of_the_set_up_has_a_file_of_its_name():
     stages = stages_of("stereo/setup/job.h", "bm_setup_stage")
     assert [stage for stage in stages if f"stereo/cpu/{stage}.c" not in FILES] == []
+    # The match has stages of these names too, whose kernels take another layout.
+    modules = [f"setup_{stage}" if stage in ("describe", "probe") else stage for stage in stages]
+    assert [name for name in modules if f"stereo/cuda/{name}.cu" not in FILES] == ["alignment"]
 
 
 def test_the_headers_of_all_definitions_compile_together():

@@ -30,7 +30,7 @@ static int compare_with_cpu(bmatch_context *cpu, bmatch_context *gpu, const rig_
     return differing;
 }
 
-/* Without a rig, the first to read the views is the host's survey. */
+/* Without a rig, the first to read the views is the set-up. */
 static bmatch_status match_for_stream(bmatch_context *context, const rig_trial *trial,
                                       const bmatch_plane *planes)
 {

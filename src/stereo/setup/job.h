@@ -150,7 +150,8 @@ typedef struct bm_survey {
     bm_vote_bin *bins; /* one for each disparity of probe.searched; the host can read them */
 } bm_survey;
 
-/* Each has a file of its name in cpu/ and, but for ALIGNMENT, which is serial, in cuda/. */
+/* Each has a file of its name in cpu/ and, but for ALIGNMENT, which is serial, in cuda/. Those of
+ * DESCRIBE and PROBE there start with setup_. */
 enum bm_setup_stage {
     BM_SETUP_EXPOSURE,  /* sources -> contrasts */
     BM_SETUP_DESCRIBE,  /* the views' sources -> their planes */
