@@ -30,6 +30,8 @@ enum { CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
 /* A stream that does not wait for the default stream. */
 enum { CU_NON_BLOCKING = 1 };
 
+enum { CU_EVENT_UNTIMED = 2 };
+
 enum { CU_MEMORY_HOST = 1, CU_MEMORY_DEVICE = 2 };
 
 /* CUdeviceptr is an integer as wide as a pointer, and is passed like one. */
@@ -73,6 +75,7 @@ typedef struct cu_copy {
     X(cuEventCreate, , (cu_event * event, unsigned flags))                                         \
     X(cuEventDestroy, _v2, (cu_event event))                                                       \
     X(cuEventRecord, , (cu_event event, cu_stream stream))                                         \
+    X(cuEventSynchronize, , (cu_event event))                                                      \
     X(cuEventElapsedTime, , (float *ms, cu_event start, cu_event end))                             \
     X(cuMemAlloc, _v2, (cu_address * address, size_t bytes))                                       \
     X(cuMemFree, _v2, (cu_address address))                                                        \

@@ -39,6 +39,8 @@ static void free_resources(bm_gpu *gpu)
     for (int i = 0; i < BM_COUNT(gpu->timer); i++)
         if (gpu->timer[i])
             driver->cuEventDestroy(gpu->timer[i]);
+    if (gpu->mark)
+        driver->cuEventDestroy(gpu->mark);
     if (gpu->own_stream)
         driver->cuStreamDestroy(gpu->own_stream);
     if (gpu->side_stream)
@@ -120,17 +122,25 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
     return gpu->status;
 }
 
-static void record(bm_gpu *gpu, cu_event *event)
+static void record(bm_gpu *gpu, cu_event *event, unsigned flags)
 {
-    if (*event || BM_CALL(gpu, cuEventCreate, event, 0))
+    if (*event || BM_CALL(gpu, cuEventCreate, event, flags))
         (void)BM_CALL(gpu, cuEventRecord, *event, gpu->stream);
 }
 
-void bm_gpu_start_timer(bm_gpu *gpu) { record(gpu, &gpu->timer[0]); }
+void bm_gpu_set_mark(bm_gpu *gpu) { record(gpu, &gpu->mark, CU_EVENT_UNTIMED); }
+
+bmatch_status bm_gpu_wait_for_mark(bm_gpu *gpu)
+{
+    (void)BM_CALL(gpu, cuEventSynchronize, gpu->mark);
+    return gpu->status;
+}
+
+void bm_gpu_start_timer(bm_gpu *gpu) { record(gpu, &gpu->timer[0], 0); }
 
 double bm_gpu_stop_timer(bm_gpu *gpu)
 {
-    record(gpu, &gpu->timer[1]);
+    record(gpu, &gpu->timer[1], 0);
     bm_gpu_wait(gpu);
     float ms = 0;
     return BM_CALL(gpu, cuEventElapsedTime, &ms, gpu->timer[0], gpu->timer[1]) ? ms : 0;

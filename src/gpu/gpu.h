@@ -18,6 +18,10 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
 /* Waits for all that is queued, and completes the copies to the host. */
 bmatch_status bm_gpu_wait(bm_gpu *gpu);
 
+/* The second waits only for what was queued before the first, and completes no copy. */
+void bm_gpu_set_mark(bm_gpu *gpu);
+bmatch_status bm_gpu_wait_for_mark(bm_gpu *gpu);
+
 /* Within a job, runs `function` on a second stream, and waits for that alone. Its work follows
  * neither the job's nor the caller's. So what it reads must have been waited for, behind a kernel
  * or a copy of the job, and the job must have queued no copy since. */

@@ -28,7 +28,7 @@ struct bm_gpu {
     cu_context primary;
     cu_stream stream; /* the job's: the caller's, or else own_stream */
     cu_stream own_stream, side_stream;
-    cu_event timer[2];
+    cu_event timer[2], mark;
 
     bm_buffer buffers[BM_SCRATCH_COUNT]; /* device memory */
     uint64_t maps_serial;                /* of those in BM_SCRATCH_MAPS, or 0 */

@@ -8,9 +8,9 @@ libcore_la_SOURCES += \
 	src/stereo/setup/probes.c src/stereo/setup/range.c src/stereo/setup/setup.c \
 	src/stereo/setup/setup.h src/stereo/setup/survey.c src/stereo/setup/survey.h \
 	src/stereo/setup/exposure_rules.h src/stereo/setup/landmark_rules.h \
-	src/stereo/setup/vote_rules.h \
+	src/stereo/setup/alignment.h src/stereo/setup/vote_rules.h \
 	src/stereo/sgm_rules.h src/stereo/stereo.c src/stereo/verify.c
-kernel_sources += src/stereo/cpu/confirm.c src/stereo/cpu/near.c
+kernel_sources += src/stereo/cpu/confirm.c src/stereo/cpu/near.c src/stereo/cpu/row_sums.c
 
 libcore_la_SOURCES += \
 	src/stereo/cpu/alignment.c src/stereo/cpu/backend.c src/stereo/cpu/backend.h \

@@ -230,6 +230,7 @@ int cuEventCreate(cu_event *event, unsigned flags)
 int cuEventDestroy_v2(cu_event event) IN_CONTEXT(cuEventDestroy, drop(event))
 int cuEventRecord(cu_event event, cu_stream stream)
     IN_CONTEXT(cuEventRecord, DO(event->ms = bm_now_ms()))
+int cuEventSynchronize(cu_event event) IN_CONTEXT(cuEventSynchronize, CU_SUCCESS)
 int cuEventElapsedTime(float *ms, cu_event start, cu_event end)
     IN_CONTEXT(cuEventElapsedTime, DO(*ms = (float)(end->ms - start->ms)))
 

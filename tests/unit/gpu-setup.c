@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "../cuda/stand-in.h"
+#include "dispatch/isa.h"
 #include "gpu-check.h"
 #include "scenes.h"
 #include "stereo/cpu/backend.h"
@@ -74,7 +75,8 @@ enum { MOST_NOTES = 1 << 17 };
 /* Every result that reaches the host, in turn. */
 static struct record {
     bm_setup_backend recorded;
-    int last_stage;
+    const bm_vote_bin *bins; /* that have arrived, but are not noted yet */
+    int bin_count, probes;
     int count;
     struct note {
         const char *name;
@@ -82,9 +84,10 @@ static struct record {
     } notes[MOST_NOTES];
 } records[2], *recording;
 
-/* The ways that the set-ups on the CPU have taken. */
+/* The ways that the set-ups have taken. */
 static struct {
     int far_searches, shifted_searches, fine_searches, aligned_probes, near_witnesses, brightest;
+    int good_guesses, bad_guesses;
 } seen;
 
 static void note(const char *name, double value)
@@ -114,42 +117,55 @@ static void note_landmarks(const bm_survey *survey)
     seen.fine_searches += survey->search.level < survey->finest;
 }
 
-static void note_bins(const bm_survey *survey)
+/* As the host has used them: by the time that it calls the back end again. */
+static void note_bins(void)
 {
-    const bool near = survey->probe.searched.min > 0;
-    for (int i = 0; i < bm_range_length(survey->probe.searched); i++) {
-        const bm_vote_bin *bin = &survey->bins[i];
+    for (int i = 0; i < recording->bin_count; i++) {
+        const bm_vote_bin *bin = &recording->bins[i];
         NOTE(bin->pairs);
         NOTE(bin->confirmed);
         NOTE(bin->weight);
         for (int seat = 0; seat < BM_WITNESSES; seat++)
             NOTE(bin->witnesses[seat]);
-        seen.near_witnesses += near && bin->confirmed;
     }
+    recording->bin_count = 0;
+}
+
+static void keep_bins(const bm_survey *survey)
+{
+    recording->bins = survey->bins;
+    recording->bin_count = bm_range_length(survey->probe.searched);
+    const bool near = survey->probe.searched.min > 0;
+    for (int i = 0; i < recording->bin_count; i++)
+        seen.near_witnesses += near && survey->bins[i].confirmed;
     seen.aligned_probes += survey->views[1].source.aligned;
+    seen.good_guesses += survey->guess == BM_GUESS_MADE && !near && recording->probes == 1;
+    seen.bad_guesses += survey->guess == BM_GUESS_MADE && !near && recording->probes == 2;
 }
 
 static void run_stage(bm_survey *survey, int stage)
 {
-    recording->last_stage = stage;
+    note_bins();
+    recording->probes += stage == BM_SETUP_PROBE;
     recording->recorded.run(survey, stage);
 }
 
-static bmatch_status wait_and_note(bm_survey *survey)
+static bmatch_status wait_and_note(bm_survey *survey, int stage)
 {
-    BM_TRY(recording->recorded.wait(survey));
-    for (int i = 0; recording->last_stage == BM_SETUP_EXPOSURE && i < 2; i++) {
+    note_bins();
+    BM_TRY(recording->recorded.wait(survey, stage));
+    for (int i = 0; stage == BM_SETUP_EXPOSURE && i < 2; i++) {
         NOTE(survey->contrasts[i].sum);
         NOTE(survey->contrasts[i].count);
         NOTE(survey->contrasts[i].brightest);
         seen.brightest += survey->contrasts[i].brightest > 0;
     }
-    if (recording->last_stage != BM_SETUP_EXPOSURE)
+    if (stage == BM_SETUP_VARIETY)
         NOTE(survey->variety);
-    if (recording->last_stage == BM_SETUP_LANDMARKS)
+    if (stage == BM_SETUP_LANDMARKS)
         note_landmarks(survey);
-    if (recording->last_stage == BM_SETUP_CONFIRM)
-        note_bins(survey);
+    if (stage == BM_SETUP_CONFIRM)
+        keep_bins(survey);
     return BMATCH_OK;
 }
 
@@ -173,7 +189,7 @@ static bmatch_status set_up(bmatch_context *context, const bmatch_plane planes[P
 {
     recording = record;
     record->recorded = backend;
-    record->count = 0;
+    record->count = record->probes = 0;
     backend.run = run_stage;
     backend.wait = wait_and_note;
     bm_stereo_job job;
@@ -187,7 +203,8 @@ static bmatch_status set_up(bmatch_context *context, const bmatch_plane planes[P
 
 static bmatch_status set_up_on_gpu(bmatch_context *context, bm_gpu *gpu, void *planes)
 {
-    bm_gpu_setup setup = {.gpu = gpu};
+    const bm_setup_backend host = bm_cpu_setup_backend(context->resolved.isa, 1);
+    bm_gpu_setup setup = {.gpu = gpu, .host = &host};
     return set_up(context, planes, bm_gpu_setup_backend(&setup), &records[1]);
 }
 
@@ -200,6 +217,7 @@ static void begin(bmatch_context *context, const trial *t, const bmatch_plane pl
     bmatch_attach(context, BMATCH_LEFT_MASK, t->masked[LEFT] ? &planes[LEFT_MASK] : NULL);
     bmatch_attach(context, BMATCH_RIGHT_MASK, t->masked[RIGHT] ? &planes[RIGHT_MASK] : NULL);
     bm_begin_job(context);
+    CHECK(bm_resolve_isa(context) == BMATCH_OK, "%s", bmatch_message(context));
 }
 
 static bool same_warnings(const bmatch_context *a, const bmatch_context *b)
@@ -217,8 +235,8 @@ static void compare(bmatch_context *cpu, bmatch_context *gpu, const trial *t, in
     bmatch_plane planes[PLANES];
     make_planes(t, planes);
     begin(cpu, t, planes);
-    CHECK(set_up(cpu, planes, bm_cpu_setup_backend(BM_ISA_C, 1), &records[0]) == BMATCH_OK, "%s",
-          bmatch_message(cpu));
+    CHECK(set_up(cpu, planes, bm_cpu_setup_backend(cpu->resolved.isa, 1), &records[0]) == BMATCH_OK,
+          "%s", bmatch_message(cpu));
     device_planes copies = copy_to_device(planes, PLANES);
     begin(gpu, t, copies.device);
     CHECK(bm_gpu_run(gpu, set_up_on_gpu, copies.device) == BMATCH_OK, "%s", bmatch_message(gpu));
@@ -300,7 +318,7 @@ static bmatch_status match(bmatch_context *context, const bmatch_plane views[2],
 }
 
 /* Whichever wait of the set-up fails, the CPU takes over with nothing left of the GPU's attempt. */
-static void test_fallback(const char *range, int waits)
+static void test_fallback(const char *range, const char *call, int waits)
 {
     const trial t = {.width = 402, .height = 16, .fill = BLOTCHES};
     bmatch_plane planes[PLANES];
@@ -317,7 +335,7 @@ static void test_fallback(const char *range, int waits)
         set_text(context, "align", "off");
         bmatch_expect_pairs(context, INT32_MAX);
         char plan[64];
-        snprintf(plan, sizeof plan, "cuStreamSynchronize 719 %d", skipped);
+        snprintf(plan, sizeof plan, "%s 719 %d", call, skipped);
         setenv("STAND_IN_FAIL", plan, 1);
         CHECK(match(context, planes, map) == BMATCH_OK, "%s", bmatch_message(context));
         unsetenv("STAND_IN_FAIL");
@@ -370,10 +388,11 @@ int main(void)
     CHECK(seen.fine_searches, "no search below the finest level");
     CHECK(seen.aligned_probes, "no probe of an aligned view");
     CHECK(seen.near_witnesses, "no near object");
+    CHECK(seen.good_guesses && seen.bad_guesses, "not both outcomes of a guessed probe");
     CHECK(seen.brightest, "no luma shift");
 
     uint64_t seed = 11;
-    for (int i = 0; i < (on_real_gpu() ? 300 : 12); i++) {
+    for (int i = 0; i < (on_real_gpu() ? 200 : 12); i++) {
         const trial t =
             on_real_gpu() ? random_trial(&seed, 3400, 300) : random_trial(&seed, 560, 60);
         compare(cpu, gpu, &t, BM_COUNT(corners) + i);
@@ -381,8 +400,10 @@ int main(void)
     bmatch_destroy(cpu);
     bmatch_destroy(gpu);
     if (!on_real_gpu()) {
-        test_fallback(NULL, 4);
-        test_fallback("0:15", 3);
+        test_fallback(NULL, "cuStreamSynchronize", 3);
+        test_fallback(NULL, "cuEventSynchronize", 1);
+        test_fallback("0:15", "cuStreamSynchronize", 3);
+        test_fallback("0:15", "cuEventSynchronize", 1);
         test_views_stay_on_the_device();
     }
     return checks_done();

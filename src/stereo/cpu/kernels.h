@@ -3,6 +3,7 @@
 #define BM_STEREO_CPU_KERNELS_H
 
 #include "stereo/pull_rules.h"
+#include "stereo/setup/alignment.h"
 #include "stereo/setup/landmark_rules.h"
 #include "stereo/setup/vote_rules.h"
 #include "stereo/sgm_rules.h"
@@ -30,11 +31,12 @@ typedef struct bm_stereo_kernel_table {
     /* Compares the BM_FITTED_PATCH pixels square around the centres in two U16 planes. */
     bm_patch_shift (*fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
                                 bool masked);
+    bm_row_summer *sum_rows;
 } bm_stereo_kernel_table;
 
 extern const bm_stereo_kernel_table *const bm_stereo_kernels[BM_ISA_COUNT];
 
-/* The set-up's scalar kernels. Those that match patches do so through the table. */
+/* The set-up's scalar kernels. They reach the vectorised ones through the table. */
 bm_setup_kernel bm_setup_exposure, bm_setup_variety, bm_setup_laplacian, bm_setup_landmarks,
     bm_setup_alignment, bm_setup_tally;
 

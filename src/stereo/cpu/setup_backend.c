@@ -85,8 +85,9 @@ static void run_stage(bm_survey *survey, int stage)
 }
 
 /* A stage is done when run_stage returns. */
-static bmatch_status wait_for_nothing(bm_survey *survey)
+static bmatch_status wait_for_nothing(bm_survey *survey, int stage)
 {
+    (void)stage;
     (void)survey;
     return BMATCH_OK;
 }

@@ -34,4 +34,5 @@ const bm_stereo_kernel_table BM_PER_ISA(bm_stereo_kernels) = {
         },
     .find_patch = BM_PER_ISA(bm_find_patch),
     .fit_patch = BM_PER_ISA(bm_fit_patch),
+    .sum_rows = BM_PER_ISA(bm_sum_rows),
 };

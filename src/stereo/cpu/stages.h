@@ -7,6 +7,7 @@
 
 bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2],
                                          const bm_patch_search *search, void *scratch);
+bm_row_summer BM_PER_ISA(bm_sum_rows);
 bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
                                         bool masked);
 bm_setup_kernel BM_PER_ISA(bm_setup_near);

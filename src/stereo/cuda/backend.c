@@ -179,7 +179,7 @@ bmatch_status bm_stereo_on_gpu(bmatch_context *context, bm_gpu *gpu, void *argum
         bm_gpu_upload(gpu, &cuda.inputs.images[i], &job->sources[i].image);
         bm_gpu_upload(gpu, &cuda.inputs.masks[i], bm_if_given(&job->sources[i].mask));
     }
-    bm_gpu_setup setup = {.gpu = gpu};
+    bm_gpu_setup setup = {.gpu = gpu, .host = &job->setup_backend};
     cuda.setup = bm_gpu_setup_backend(&setup);
     BM_TRY(bm_measure_exposure(job, &cuda.setup, &cuda.inputs));
     BM_TRY(survey_and_queue_match(context, &cuda));

@@ -132,6 +132,7 @@ static void launch_landmarks(const bm_gpu_setup *setup, const bm_survey *survey)
                             .results = setup->results->landmarks};
     memcpy(job.luma, survey->luma, (size_t)(survey->top + 1) * sizeof *job.luma);
     bm_gpu_launch(setup->gpu, &launch, &job);
+    bm_gpu_set_mark(setup->gpu);
 }
 
 static bm_launch votes_launch(const bm_survey *survey, int stage)
@@ -162,11 +163,19 @@ static void launch_on_votes(bm_gpu *gpu, const bm_survey *survey, int stage)
     bm_gpu_launch(gpu, &launch, &job);
 }
 
+static void run_on_host(const bm_gpu_setup *setup, bm_survey *survey, int stage)
+{
+    const bm_setup_backend *own = survey->backend;
+    survey->backend = setup->host;
+    setup->host->run(survey, stage);
+    survey->backend = own;
+}
+
 static void run_stage(bm_survey *survey, int stage)
 {
     bm_gpu_setup *setup = survey->backend->engine;
     switch (stage) {
-    case BM_SETUP_ALIGNMENT: survey->fit = bm_fit_rows(survey); return;
+    case BM_SETUP_ALIGNMENT: run_on_host(setup, survey, stage); return;
     case BM_SETUP_EXPOSURE: launch_exposure(setup, survey); break;
     case BM_SETUP_DESCRIBE: launch_describe(setup->gpu, survey); break;
     case BM_SETUP_VARIETY: launch_variety(setup, survey); break;
@@ -207,34 +216,38 @@ static void collect(const bm_gpu_setup *setup, const bm_setup_results *results, 
                (size_t)survey->landmark_count * sizeof *survey->landmarks);
 }
 
-static void show_nothing(const bm_gpu_setup *setup, bm_survey *survey)
+static void show_nothing(bm_survey *survey, int stage)
 {
     memset(survey->contrasts, 0, sizeof survey->contrasts);
     survey->variety = 0;
     memset(survey->landmarks, 0, sizeof survey->landmarks);
-    if (is_queued(setup, BM_SETUP_CONFIRM))
+    if (stage == BM_SETUP_CONFIRM)
         memset(survey->bins, 0,
                (size_t)bm_range_length(survey->probe.searched) * sizeof *survey->bins);
 }
 
-static bmatch_status wait_for_stages(bm_survey *survey)
+/* A guessed probe may follow the landmarks, and goes on while the host fits the rows to them. */
+static bmatch_status wait_for_stage(bm_survey *survey, int stage)
 {
     bm_gpu_setup *setup = survey->backend->engine;
-    if (setup->queued)
-        setup->status = bm_gpu_wait(setup->gpu);
+    if (!is_queued(setup, stage))
+        return setup->status;
+    const bool marked = stage == BM_SETUP_LANDMARKS;
+    setup->status = marked ? bm_gpu_wait_for_mark(setup->gpu) : bm_gpu_wait(setup->gpu);
     if (setup->status == BMATCH_OK)
         collect(setup, setup->results, survey);
     else
-        show_nothing(setup, survey);
-    setup->queued = 0;
+        show_nothing(survey, stage);
+    setup->queued &= marked ? 1U << BM_SETUP_CONFIRM : 0;
     return setup->status;
 }
 
 bm_setup_backend bm_gpu_setup_backend(bm_gpu_setup *setup)
 {
     return (bm_setup_backend){.engine = setup,
+                              .runs_ahead = true,
                               .reserve = reserve,
                               .take_features = take_features,
                               .run = run_stage,
-                              .wait = wait_for_stages};
+                              .wait = wait_for_stage};
 }

@@ -5,11 +5,12 @@
 #include "gpu/gpu.h"
 #include "stereo/setup/job.h"
 
-/* The back end's state during one job. All but `gpu` starts at 0. */
+/* The back end's state during one job. All after `host` starts at 0. */
 typedef struct bm_gpu_setup {
     bm_gpu *gpu;
+    const bm_setup_backend *host; /* runs ALIGNMENT */
     struct bm_setup_results *results;
-    unsigned queued; /* a bit for each stage that has been started since the last wait */
+    unsigned queued; /* a bit for each stage that has been started, but not waited for */
     bmatch_status status;
 } bm_gpu_setup;
 

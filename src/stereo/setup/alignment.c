@@ -1,5 +1,7 @@
 /* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares with
  * Geman-McClure weights. */
+#include "stereo/setup/alignment.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -22,17 +24,9 @@ static const double variance_factor = 8;
 /* Six terms fitted to noise alone explain a chi-square of about 6. */
 static const double beyond_chance = 30;
 
-/* The found landmarks, with all that is the same in every round. A GPU stands idle while the host
- * fits, so the rounds are kept lean. */
-typedef struct samples {
-    int count;
-    double dy[BM_MAX_LANDMARKS];
-    double variance[BM_MAX_LANDMARKS]; /* without the slack */
-    double basis[BM_MAX_LANDMARKS][TERMS];
-} samples;
-
 typedef struct fit {
     const bm_survey *survey;
+    bm_row_summer *sum_rows;
     double pixel; /* of the survey's finest level, in those of the image */
     double prior_scale;
     double terms[TERMS];
@@ -48,20 +42,14 @@ static void basis_at(const bm_survey *survey, double x, double y, double basis[T
         basis[i] = values[i];
 }
 
-static double offset_of(const fit *fit, const double basis[TERMS])
-{
-    double offset = 0;
-    BM_UNROLL
-    for (int i = 0; i < TERMS; i++)
-        offset += fit->terms[i] * basis[i];
-    return offset;
-}
-
 static double offset_at(const fit *fit, double x, double y)
 {
     double basis[TERMS];
     basis_at(fit->survey, x, y, basis);
-    return offset_of(fit, basis);
+    double offset = 0;
+    for (int i = 0; i < TERMS; i++)
+        offset += fit->terms[i] * basis[i];
+    return offset;
 }
 
 static double fitted_dy(const fit *fit, const bm_landmark *landmark)
@@ -69,8 +57,8 @@ static double fitted_dy(const fit *fit, const bm_landmark *landmark)
     return offset_at(fit, landmark->x - landmark->disparity, landmark->y);
 }
 
-/* Gauss-Jordan; the matrix is positive definite, with the right side as its last column. */
-static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
+/* Gauss-Jordan; the matrix is positive definite, and the right side follows its columns. */
+static void solve(double system[TERMS][BM_EQUATION_SIZE], double solution[TERMS])
 {
     for (int pivot = 0; pivot < TERMS; pivot++) {
         for (int row = 0; row < TERMS; row++) {
@@ -83,58 +71,45 @@ static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
         solution[i] = system[i][TERMS] / system[i][i];
 }
 
-static void take_samples(const fit *fit, samples *found)
+static void put_sample(bm_row_samples *samples, int n, const double basis[TERMS], double dy,
+                       double variance)
+{
+    for (int i = 0; i < TERMS; i++)
+        samples->basis[i][n] = samples->equations[n][i] = basis[i];
+    samples->dy[n] = samples->equations[n][TERMS] = dy;
+    samples->equations[n][TERMS + 1] = 0;
+    samples->variance[n] = variance;
+}
+
+static void take_samples(const fit *fit, bm_row_samples *found)
 {
     const double floor = least_deviation * fit->pixel;
+    double basis[TERMS] = {0};
     found->count = 0;
     for (int n = 0; n < fit->survey->landmark_count; n++) {
         const bm_landmark *landmark = &fit->survey->landmarks[n];
         if (landmark->outcome != BM_LANDMARK_FOUND)
             continue;
-        const int i = found->count++;
-        found->dy[i] = landmark->dy;
-        found->variance[i] = variance_factor * landmark->dy_variance + floor * floor;
-        basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, found->basis[i]);
+        basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, basis);
+        put_sample(found, found->count++, basis, landmark->dy,
+                   variance_factor * landmark->dy_variance + floor * floor);
     }
-}
-
-/* `slack` widens what counts as an inlier. */
-static void weigh(fit *fit, const samples *found, double slack, double *weights)
-{
-    double explained = 0;
-    for (int n = 0; n < found->count; n++) {
-        const double variance = found->variance[n] + slack * slack;
-        const double fitted = offset_of(fit, found->basis[n]);
-        const double misfit = (found->dy[n] - fitted) * (found->dy[n] - fitted) / (4 * variance);
-        weights[n] = 1 / (variance * (1 + misfit) * (1 + misfit));
-        explained += weights[n] * fitted * fitted;
-    }
-    fit->explained = explained;
+    for (int n = found->count; n % BM_EQUATION_SIZE; n++)
+        put_sample(found, n, basis, 0, 1);
 }
 
 /* A weak prior holds the terms that the landmarks leave open near 0: tilts within a few pixels,
- * bends within half of one. The system is summed row by row, so that the sums stay in registers. */
-static void refit(fit *fit, const samples *found, double slack)
+ * bends within half of one. */
+static void refit(fit *fit, const bm_row_samples *found, double slack)
 {
     static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
-    double weights[BM_MAX_LANDMARKS];
-    weigh(fit, found, slack, weights);
-    double system[TERMS][TERMS + 1];
-    for (int i = 0; i < TERMS; i++) {
-        const double prior =
+    bm_row_sums sums = {.explained = 0};
+    for (int i = 0; i < TERMS; i++)
+        sums.system[i][i] =
             1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
-        double *restrict row = system[i];
-        for (int j = 0; j <= TERMS; j++)
-            row[j] = j == i ? prior : 0;
-        for (int n = 0; n < found->count; n++) {
-            const double factor = weights[n] * found->basis[n][i];
-            BM_UNROLL
-            for (int j = 0; j < TERMS; j++)
-                row[j] += factor * found->basis[n][j];
-            row[TERMS] += factor * found->dy[n];
-        }
-    }
-    solve(system, fit->terms);
+    fit->sum_rows(found, fit->terms, slack, &sums);
+    fit->explained = sums.explained;
+    solve(sums.system, fit->terms);
 }
 
 /* Moves the values under `limit`, or with `or_equal` up to it, to the front. Returns their number.
@@ -174,7 +149,7 @@ static double value_of_rank(double *values, int count, int rank)
  * it gets further rounds, from that spread down, and a prior that allows for such a tilt. */
 static void converge(fit *fit)
 {
-    samples found;
+    bm_row_samples found;
     take_samples(fit, &found);
     const int count = found.count;
     double dys[BM_MAX_LANDMARKS];
@@ -232,10 +207,10 @@ static bool round_terms(const fit *fit, bm_alignment *alignment)
     return in_bounds;
 }
 
-bm_row_fit bm_fit_rows(bm_survey *survey)
+bm_row_fit bm_fit_rows(bm_survey *survey, bm_row_summer *sum_rows)
 {
     bm_row_fit result = {.verdict = BM_ROWS_UNKNOWN};
-    fit fit = {.survey = survey, .pixel = 1 << survey->finest};
+    fit fit = {.survey = survey, .sum_rows = sum_rows, .pixel = 1 << survey->finest};
     if (survey->found_count >= LEAST_LANDMARKS)
         converge(&fit);
     double typical;

@@ -31,7 +31,7 @@ bmatch_status bm_measure_exposure(bm_stereo_job *job, const bm_setup_backend *ba
     for (int i = 0; i < 2; i++)
         survey.sources[i] = bm_setup_source(job, inputs, i);
     backend->run(&survey, BM_SETUP_EXPOSURE);
-    BM_TRY(backend->wait(&survey));
+    BM_TRY(backend->wait(&survey, BM_SETUP_EXPOSURE));
     /* Two deep views share a shift, or equal luma would not match. */
     int deep_shift =
         bm_shift_into_byte(bm_max(survey.contrasts[0].brightest, survey.contrasts[1].brightest));

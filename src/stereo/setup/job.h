@@ -118,6 +118,9 @@ BM_SHARED bm_witness bm_witness_of(int64_t key)
     return witness;
 }
 
+/* Of the coarse probe that is started before the landmarks are known. */
+enum bm_guess { BM_NO_GUESS, BM_GUESS_WANTED, BM_GUESS_MADE };
+
 /* All that the set-up's stages read and write. The planes are in the back end's memory. */
 typedef struct bm_survey {
     const struct bm_setup_backend *backend;
@@ -145,6 +148,7 @@ typedef struct bm_survey {
     bm_landmark landmarks[BM_MAX_LANDMARKS];
     bm_row_fit fit;
 
+    enum bm_guess guess;
     bm_range_probe probe;
     bm_near_search near;
     bm_vote_bin *bins; /* one for each disparity of probe.searched; the host can read them */
@@ -170,14 +174,15 @@ enum bm_setup_stage {
 typedef struct bm_setup_backend {
     int isa, threads; /* of a CPU */
     void *engine;     /* of a GPU */
+    bool runs_ahead;  /* its stages go on while the host does other work */
     /* Gives a survey that has its size `scratch`, `bins`, and what bm_take_survey_planes places. */
     bmatch_status (*reserve)(bmatch_context *context, bm_survey *survey);
     /* Places the features of a view that has its source and prefilter. */
     void (*take_features)(bm_layout *layout, bm_view_planes *view);
     /* Starts a stage, after those before it. The host may read its results only after `wait`. */
     void (*run)(bm_survey *survey, int stage);
-    /* Returns the first error so far. After one, all results are 0: they show nothing. */
-    bmatch_status (*wait)(bm_survey *survey);
+    /* For a stage's last run. Returns the first error so far; after one, all results are 0. */
+    bmatch_status (*wait)(bm_survey *survey, int stage);
 } bm_setup_backend;
 
 #endif

@@ -39,7 +39,11 @@ static bool search_level(bm_survey *survey, int level, bm_alignment expected, in
     survey->search = (bm_landmark_search){level, rows, across, down, expected};
     survey->landmark_count = across * down;
     survey->backend->run(survey, BM_SETUP_LANDMARKS);
-    survey->backend->wait(survey);
+    /* A later search overwrites the planes of the guess. */
+    survey->guess = survey->guess == BM_GUESS_WANTED ? BM_GUESS_MADE : BM_NO_GUESS;
+    if (survey->guess == BM_GUESS_MADE)
+        bm_guess_coarse_probe(survey);
+    survey->backend->wait(survey, BM_SETUP_LANDMARKS);
 
     survey->textured_count = survey->found_count = 0;
     for (int i = 0; i < survey->landmark_count; i++) {

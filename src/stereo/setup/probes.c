@@ -1,19 +1,25 @@
 /* The planes of the two probes for the range, and the order of their stages. */
 #include "stereo/pipeline.h"
 #include "stereo/setup/survey.h"
+#include "stereo/setup/vote_rules.h"
 
 enum { FULL_SIZE_WIDTH = 400 }; /* up to here the coarse probe is cheap enough at full size */
 
 /* Resampling is dear, and features that are smoothed over three rows bear this much without. */
 static const double borne_offset = 0.75;
 
+static bool needs_alignment(const bm_survey *survey, int level)
+{
+    return survey->fit.verdict == BM_ROWS_MISALIGNED &&
+           survey->fit.typical_offset >= borne_offset * (1 << level);
+}
+
 static void describe_for_probe(bm_survey *survey, bm_layout *layout, int level)
 {
     const int count = 1 + survey->probe.phases;
     for (int i = 0; i < count; i++) {
         bm_luma_source *source = &survey->views[i].source;
-        source->aligned = i > 0 && survey->fit.verdict == BM_ROWS_MISALIGNED &&
-                          survey->fit.typical_offset >= borne_offset * (1 << level);
+        source->aligned = i > 0 && needs_alignment(survey, level);
         source->alignment = bm_alignment_at_level(survey, level);
         bm_take_survey_features(survey, layout, &survey->views[i], BM_SOBEL);
     }
@@ -48,15 +54,21 @@ static void weigh_votes(bm_survey *survey)
 {
     survey->backend->run(survey, BM_SETUP_TALLY);
     survey->backend->run(survey, BM_SETUP_CONFIRM);
-    survey->backend->wait(survey);
 }
 
-void bm_run_coarse_probe(bm_survey *survey, bm_range searched, bm_range settled)
+static int coarse_level(const bm_survey *survey)
 {
+    return survey->finest + (survey->width > FULL_SIZE_WIDTH);
+}
+
+/* `settled` is in the probe's pixels. */
+static void start_coarse_probe(bm_survey *survey, bool parallel, bm_range settled)
+{
+    const bm_range searched = bm_probed_range(survey, parallel);
     bm_range_probe *probe = &survey->probe;
     bm_layout layout = {(uintptr_t)survey->workspace, 0};
-    const bool halve = survey->width > FULL_SIZE_WIDTH;
-    const int level = survey->finest + halve;
+    const int level = coarse_level(survey);
+    const bool halve = level > survey->finest;
     probe->phases = 1 + halve;
     take_votes(survey, &layout, level);
     bm_luma_source sources[3];
@@ -70,9 +82,31 @@ void bm_run_coarse_probe(bm_survey *survey, bm_range searched, bm_range settled)
     const int width = sources[0].image.width;
     probe->searched = (bm_range){searched.min / probe->scale, searched.max / probe->scale};
     probe->rivals = (bm_range){-width, width};
-    probe->settled = (bm_range){-(-settled.min >> level), settled.max >> level};
+    probe->settled = settled;
     survey->backend->run(survey, BM_SETUP_PROBE);
     weigh_votes(survey);
+}
+
+/* Nothing is settled yet, so every witness is checked. */
+void bm_guess_coarse_probe(bm_survey *survey)
+{
+    start_coarse_probe(survey, true, (bm_range){1, 0});
+}
+
+void bm_run_coarse_probe(bm_survey *survey, bool parallel, bm_range settled)
+{
+    bm_range_probe *probe = &survey->probe;
+    const int level = coarse_level(survey);
+    settled = (bm_range){-(-settled.min >> level), settled.max >> level};
+    if (survey->guess != BM_GUESS_MADE || !parallel || needs_alignment(survey, level))
+        start_coarse_probe(survey, parallel, settled);
+    survey->backend->wait(survey, BM_SETUP_CONFIRM);
+
+    /* What a guess has checked needlessly must not count. */
+    probe->settled = settled;
+    for (int i = 0; i < bm_range_length(probe->searched); i++)
+        if (!bm_needs_witnesses(probe, probe->searched.min + i))
+            survey->bins[i].confirmed = survey->bins[i].weight = 0;
 }
 
 /* At the size of the match, unless that is over twice the survey's. */
@@ -106,5 +140,6 @@ bool bm_run_near_probe(bm_survey *survey, bm_range ordinary, int nearest)
     probe->settled = ordinary;
     survey->backend->run(survey, BM_SETUP_NEAR);
     weigh_votes(survey);
+    survey->backend->wait(survey, BM_SETUP_CONFIRM);
     return true;
 }

@@ -39,10 +39,10 @@ static bm_range landmark_extent(const bm_survey *survey)
 }
 
 /* Whether the landmarks show parallel cameras, for which disparity 0 is infinity. */
-static bool ends_at_zero(const bm_survey *survey, bm_range landmarks, int reach)
+static bool ends_at_zero(const bm_survey *survey, bm_range landmarks)
 {
     return bm_count_landmarks(survey, -1, INFINITY) >= LEAST_POSITIVE_LANDMARKS &&
-           landmarks.min > -reach / 16;
+           landmarks.min > -bm_probed_reach(survey) / 16;
 }
 
 /* The sums of a bin and its two neighbours, among which a surface's votes spread. */
@@ -131,10 +131,8 @@ static void extend_farther(const bm_survey *survey, bool parallel, bm_range *ext
 bm_scene bm_probe_scene(bm_survey *survey)
 {
     bm_scene scene = {.extent = landmark_extent(survey)};
-    /* Half the width on the side where the landmarks lie; on the other, an eighth of that. */
-    const int reach = bm_min(bm_max(survey->width / 2, BM_LEAST_REACH), BM_MAX_RANGE_LENGTH / 3);
-    const bool parallel = ends_at_zero(survey, scene.extent, reach);
-    bm_run_coarse_probe(survey, (bm_range){parallel ? -reach / 8 : -reach, reach}, scene.extent);
+    const bool parallel = ends_at_zero(survey, scene.extent);
+    bm_run_coarse_probe(survey, parallel, scene.extent);
     if (is_empty(scene.extent))
         scene.extent = busiest_bin(survey);
     if (!is_empty(scene.extent)) {

@@ -24,6 +24,7 @@ static bmatch_status survey_pair(bmatch_context *context, bm_stereo_job *job,
                                        bm_setup_source(job, inputs, 1)};
     bm_survey survey;
     survey.coarse = job->settings.coarse;
+    survey.guess = backend->runs_ahead && given.min == BM_AUTO ? BM_GUESS_WANTED : BM_NO_GUESS;
     BM_TRY(bm_begin_survey(context, &survey, backend, sources));
     backend->run(&survey, BM_SETUP_VARIETY);
     bm_find_landmarks(&survey);
@@ -31,7 +32,7 @@ static bmatch_status survey_pair(bmatch_context *context, bm_stereo_job *job,
     if (given.min == BM_AUTO || bm_few_landmarks_found(&survey))
         scene = bm_probe_scene(&survey);
     const bm_range range = given.min == BM_AUTO ? bm_find_range(&survey, &scene) : given;
-    BM_TRY(backend->wait(&survey));
+    BM_TRY(backend->wait(&survey, BM_SETUP_VARIETY));
 
     job->range = range;
     apply_alignment(context, job, &survey.fit);

@@ -47,9 +47,6 @@ static inline int bm_correctable_rows(const bm_survey *survey)
 /* The fit's alignment in the pixels of a level. */
 bm_alignment bm_alignment_at_level(const bm_survey *survey, int level);
 
-/* The work of the stage ALIGNMENT, which is serial. */
-bm_row_fit bm_fit_rows(bm_survey *survey);
-
 /* What the landmarks and the coarse probe have seen. All is 0 without that probe. */
 typedef struct bm_scene {
     bm_range extent;  /* of the disparities; min > max for none */
@@ -59,8 +56,25 @@ typedef struct bm_scene {
 
 /* Each leaves its evidence in the survey's bins. The near probe follows the coarse one, and goes
  * from the end of `ordinary` to `nearest`; it is false if there is nothing for it to search. */
-void bm_run_coarse_probe(bm_survey *survey, bm_range searched, bm_range settled);
+void bm_run_coarse_probe(bm_survey *survey, bool parallel, bm_range settled);
 bool bm_run_near_probe(bm_survey *survey, bm_range ordinary, int nearest);
+
+/* Starts the coarse probe while the landmarks are still being searched for, on the guess that they
+ * will show an ordinary pair. If they do, bm_run_coarse_probe need only wait for it. */
+void bm_guess_coarse_probe(bm_survey *survey);
+
+/* How far the coarse probe goes on the side where the scene lies: half the width. */
+static inline int bm_probed_reach(const bm_survey *survey)
+{
+    return bm_min(bm_max(survey->width / 2, BM_LEAST_REACH), BM_MAX_RANGE_LENGTH / 3);
+}
+
+/* With parallel cameras, it goes only an eighth of that beyond infinity. */
+static inline bm_range bm_probed_range(const bm_survey *survey, bool parallel)
+{
+    const int reach = bm_probed_reach(survey);
+    return (bm_range){parallel ? -reach / 8 : -reach, reach};
+}
 
 /* Neither probe searches more disparities than this. */
 static inline int bm_most_bins(const bm_survey *survey)
