@@ -96,6 +96,6 @@ BM_KERNEL(stereo_setup_gradient, BM_PIXEL_THREADS, bm_gpu_views, job)
     BM_UNROLL
     for (int row = 0; row < ROWS; row++)
         if (top + row < source.image.height)
-            pixel<uint32_t>(view.features, x / WORD, top + row) =
-                prmt(gradient_word(source, lumas, row), 0, picked);
+            BM_ROW(uint32_t, &view.features, top + row)
+            [x / WORD] = prmt(gradient_word(source, lumas, row), 0, picked);
 }

@@ -5,7 +5,8 @@
 
 BM_DEVICE int sample_at(const bmatch_plane &image, int x, int y)
 {
-    return image.format == BMATCH_U8 ? pixel<uint8_t>(image, x, y) : pixel<uint16_t>(image, x, y);
+    return image.format == BMATCH_U8 ? BM_ROW(const uint8_t, &image, y)[x]
+                                     : BM_ROW(const uint16_t, &image, y)[x];
 }
 
 BM_DEVICE uint32_t variety_at(const bm_gpu_variety &job, int x, int y)
