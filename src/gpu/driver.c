@@ -35,6 +35,8 @@ static bool load(void)
         snprintf(failure, sizeof failure, "no NVIDIA driver was found (%s)", dlerror());
         return false;
     }
+    void *newer_launch = dlsym(library, "cuLaunchKernelEx");
+    memcpy(&loaded.cuLaunchKernelEx, &newer_launch, sizeof newer_launch);
 #define FIND(name, suffix, parameters) find_call(library, #name #suffix, &loaded.name) &&
     return BM_DRIVER_CALLS(FIND) true;
 }

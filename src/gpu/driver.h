@@ -25,7 +25,7 @@ enum {
     CU_CAPABILITY_MINOR = 76,
     CU_SHARED_BYTES_OPT_IN = 97
 };
-enum { CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
+enum { CU_PTX_ARCHITECTURE = 5, CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
 
 /* A stream that does not wait for the default stream. */
 enum { CU_NON_BLOCKING = 1 };
@@ -57,6 +57,25 @@ typedef struct cu_copy {
     size_t row_bytes, rows;
 } cu_copy;
 
+/* CUlaunchAttribute and CUlaunchConfig. */
+enum { CU_OVERLAP_PREVIOUS_KERNEL = 6 };
+
+typedef struct cu_launch_attribute {
+    _Alignas(8) int id;
+    int padding;
+    int value[16];
+} cu_launch_attribute;
+
+typedef struct cu_launch {
+    unsigned blocks[3], threads[3], shared_bytes;
+    cu_stream stream;
+    const cu_launch_attribute *attributes;
+    unsigned attribute_count;
+} cu_launch;
+
+typedef int cu_launch_function(const cu_launch *shape, cu_function function, void **parameters,
+                               void **extra);
+
 /* X(name, suffix of the symbol, parameters). Each returns a result. */
 #define BM_DRIVER_CALLS(X)                                                                         \
     X(cuInit, , (unsigned flags))                                                                  \
@@ -87,6 +106,7 @@ typedef struct cu_copy {
     X(cuModuleLoadData, , (cu_module * module, const void *image))                                 \
     X(cuModuleUnload, , (cu_module module))                                                        \
     X(cuModuleGetFunction, , (cu_function * function, cu_module module, const char *name))         \
+    X(cuFuncGetAttribute, , (int *value, int attribute, cu_function function))                     \
     X(cuFuncSetAttribute, , (cu_function function, int attribute, int value))                      \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, ,                                               \
       (int *blocks, cu_function function, int threads, size_t shared_bytes))                       \
@@ -99,6 +119,7 @@ typedef struct bm_driver {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
 #define BM_DRIVER_FIELD(name, suffix, parameters) int(*name) parameters;
     BM_DRIVER_CALLS(BM_DRIVER_FIELD)
+    cu_launch_function *cuLaunchKernelEx; /* NULL before CUDA 11.8 */
 } bm_driver;
 
 /* Loads and starts the driver, once in a process. NULL where that fails; `reason` then says why. */

@@ -6,6 +6,8 @@
 #include "gpu/modules.h"
 #include "gpu/state.h"
 
+enum { FIRST_WAITING_ARCHITECTURE = 90 };
+
 static cu_module load_module(bm_gpu *gpu, const char *name)
 {
     for (int i = 0; i < BM_MAX_MODULES && bm_modules[i].name; i++) {
@@ -32,13 +34,17 @@ static bm_cached_kernel *find_kernel(bm_gpu *gpu, const bm_launch *launch)
         !bm_gpu_check(gpu, gpu->driver->cuModuleGetFunction(&function, module, launch->kernel),
                       launch->kernel))
         return NULL;
+    int architecture;
+    if (!BM_CALL(gpu, cuFuncGetAttribute, &architecture, CU_PTX_ARCHITECTURE, function))
+        return NULL;
     bm_cached_kernel *kernel = &gpu->kernels[gpu->kernels_found++ % BM_CACHED_KERNELS];
-    *kernel = (bm_cached_kernel){.function = function};
+    *kernel = (bm_cached_kernel){.function = function,
+                                 .waits = architecture >= FIRST_WAITING_ARCHITECTURE};
     snprintf(kernel->name, sizeof kernel->name, "%s", launch->kernel);
     return kernel;
 }
 
-static cu_function prepare(bm_gpu *gpu, const bm_launch *launch)
+static const bm_cached_kernel *prepare(bm_gpu *gpu, const bm_launch *launch)
 {
     bm_cached_kernel *kernel = gpu->status == BMATCH_OK ? find_kernel(gpu, launch) : NULL;
     if (!kernel)
@@ -49,31 +55,43 @@ static cu_function prepare(bm_gpu *gpu, const bm_launch *launch)
             return NULL;
         kernel->shared_bytes = launch->shared_bytes;
     }
-    return kernel->function;
+    return kernel;
 }
 
 static unsigned extent(int count) { return (unsigned)bm_max(count, 1); }
 
 void bm_gpu_launch(bm_gpu *gpu, const bm_launch *launch, const void *parameters)
 {
-    cu_function function = launch->blocks[0] > 0 ? prepare(gpu, launch) : NULL;
-    if (!function)
+    static const cu_launch_attribute overlap = {.id = CU_OVERLAP_PREVIOUS_KERNEL, .value = {1}};
+    const bm_cached_kernel *kernel = launch->blocks[0] > 0 ? prepare(gpu, launch) : NULL;
+    if (!kernel)
         return;
+    const cu_launch shape = {
+        {extent(launch->blocks[0]), extent(launch->blocks[1]), extent(launch->blocks[2])},
+        {extent(launch->threads[0]), extent(launch->threads[1]), 1},
+        (unsigned)launch->shared_bytes,
+        gpu->stream,
+        &overlap,
+        1};
+    const unsigned *blocks = shape.blocks, *threads = shape.threads;
     void *arguments[] = {(void *)parameters};
-    int result = gpu->driver->cuLaunchKernel(
-        function, extent(launch->blocks[0]), extent(launch->blocks[1]), extent(launch->blocks[2]),
-        extent(launch->threads[0]), extent(launch->threads[1]), 1, (unsigned)launch->shared_bytes,
-        gpu->stream, arguments, NULL);
+    const bm_driver *driver = gpu->driver;
+    const int result =
+        kernel->waits && driver->cuLaunchKernelEx
+            ? driver->cuLaunchKernelEx(&shape, kernel->function, arguments, NULL)
+            : driver->cuLaunchKernel(kernel->function, blocks[0], blocks[1], blocks[2], threads[0],
+                                     threads[1], threads[2], shape.shared_bytes, gpu->stream,
+                                     arguments, NULL);
     bm_gpu_check(gpu, result, launch->kernel);
 }
 
 int bm_gpu_resident_blocks(bm_gpu *gpu, const bm_launch *launch)
 {
-    cu_function function = prepare(gpu, launch);
+    const bm_cached_kernel *kernel = prepare(gpu, launch);
     int threads = launch->threads[0] * bm_max(launch->threads[1], 1);
     int blocks = 0;
-    return BM_CALL(gpu, cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function, threads,
-                   (size_t)launch->shared_bytes)
+    return kernel && BM_CALL(gpu, cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks,
+                             kernel->function, threads, (size_t)launch->shared_bytes)
                ? blocks
                : 0;
 }

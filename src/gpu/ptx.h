@@ -6,8 +6,25 @@
 /* Not static: nvcc would put a hash of the source's path into the names of its arrays. */
 #define BM_SHARING inline __attribute__((device, always_inline))
 #define BM_BLOCK_SHARED __attribute__((shared))
-#define BM_KERNEL(name, threads, type, job)                                                        \
-    extern "C" __attribute__((global, launch_bounds(threads))) void name(type const job)
+
+/* A kernel that is built for sm_90 or later is launched while the one ahead of it is still ending
+ * (programmatic dependent launch), which shortens the gap. So every kernel must begin with this. */
+BM_DEVICE void wait_for_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+#define BM_ENTRY(name, bounds, type, job)                                                          \
+    BM_SHARING void name##_body(type const &job);                                                  \
+    extern "C" __attribute__((global, bounds)) void name(type const job)                           \
+    {                                                                                              \
+        wait_for_previous_kernel();                                                                \
+        name##_body(job);                                                                          \
+    }                                                                                              \
+    BM_SHARING void name##_body(type const &job)
+#define BM_KERNEL(name, threads, type, job) BM_ENTRY(name, launch_bounds(threads), type, job)
 
 #undef BM_UNROLL
 #define BM_UNROLL BM_PRAGMA(unroll)

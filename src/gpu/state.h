@@ -11,6 +11,7 @@ typedef struct bm_cached_kernel {
     char name[BM_KERNEL_NAME_SIZE];
     cu_function function;
     int shared_bytes; /* the most dynamic shared memory that it has been allowed */
+    bool waits;       /* by itself, for the kernel ahead of it: see ptx.h */
 } bm_cached_kernel;
 
 /* A copy between host memory and the pinned buffer. */

@@ -71,6 +71,7 @@ static int leave(int result)
 /* Holds each definition below to the library's declaration. */
 #define DECLARE(name, suffix, parameters) int name##suffix parameters;
 BM_DRIVER_CALLS(DECLARE)
+cu_launch_function cuLaunchKernelEx;
 
 static int shared_limit(void)
 {
@@ -173,6 +174,15 @@ static int find_kernel(cu_function *function, const char *name)
     return *function ? CU_SUCCESS : CU_NOT_FOUND;
 }
 
+/* Old and new in turn, so that the library launches kernels in both of its ways. */
+static int next_ptx_architecture(int attribute)
+{
+    static int asked;
+    if (attribute != CU_PTX_ARCHITECTURE)
+        stand_in_abort("an unknown attribute");
+    return asked++ % 2 ? 75 : 90;
+}
+
 static int allow_shared(stand_in_kernel *kernel, int attribute, int bytes)
 {
     if (attribute != CU_MAX_DYNAMIC_SHARED_BYTES || bytes > shared_limit())
@@ -251,6 +261,8 @@ int cuModuleLoadData(cu_module *module, const void *image)
 int cuModuleUnload(cu_module module) IN_CONTEXT(cuModuleUnload, drop(module))
 int cuModuleGetFunction(cu_function *function, cu_module module, const char *name)
     IN_CONTEXT(cuModuleGetFunction, find_kernel(function, name))
+int cuFuncGetAttribute(int *value, int attribute, cu_function function)
+    IN_CONTEXT(cuFuncGetAttribute, DO(*value = next_ptx_architecture(attribute)))
 int cuFuncSetAttribute(cu_function function, int attribute, int value)
     IN_CONTEXT(cuFuncSetAttribute, allow_shared((void *)function, attribute, value))
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_function function, int threads,
@@ -262,4 +274,10 @@ int cuLaunchKernel(cu_function function, unsigned blocks_x, unsigned blocks_y, u
     ON_STREAM(cuLaunchKernel, launch((void *)function, (stand_in_place){
         .threads = {(int)threads_x, (int)threads_y},
         .blocks = {(int)blocks_x, (int)blocks_y, (int)blocks_z}}, shared_bytes, parameters[0]))
+int cuLaunchKernelEx(const cu_launch *shape, cu_function function, void **parameters, void **extra)
+{
+    const unsigned *blocks = shape->blocks, *threads = shape->threads;
+    return cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                          threads[2], shape->shared_bytes, shape->stream, parameters, extra);
+}
 /* NOLINTEND(misc-unused-parameters) */

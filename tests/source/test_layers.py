@@ -144,6 +144,13 @@ def test_a_stage_of_the_set_up_has_a_file_of_its_name():
     assert [name for name in modules if f"stereo/cuda/{name}.cu" not in FILES] == ["alignment"]
 
 
+def test_every_kernel_waits_for_the_one_ahead_of_it():
+    """The library lets kernels start early, so one with an entry of its own would race."""
+    pattern = r"(?:__global__|\(\(global\b).*\n.*\n.*"
+    (entry,) = [found for text in FILES.values() for found in re.findall(pattern, text)]
+    assert "wait_for_previous_kernel();" in entry
+
+
 def test_the_headers_of_all_definitions_compile_together():
     headers = [name for name in FILES if room_of(name) in JOBS and name.endswith(".h")]
     assert {"stereo/rules.h", "flow/rules.h", "motion/rules.h"} <= set(headers)
