@@ -323,7 +323,7 @@ static void test_fallback(const char *range, const char *call, int waits)
     const trial t = {.width = 402, .height = 16, .fill = BLOTCHES};
     bmatch_plane planes[PLANES];
     make_planes(&t, planes);
-    bmatch_plane maps[2];
+    bmatch_plane maps[2] = {0};
     int cpu_warnings = 0;
     for (int skipped = -1; skipped < waits; skipped++) {
         bmatch_context *context = bmatch_create();

@@ -44,6 +44,7 @@ void BM_PER_ISA(bm_sum_rows)(const bm_row_samples *samples, const double *terms,
         BM_UNROLL
         for (int i = 0; i < TERMS; i++)
             for (int j = 0; j < SIZE; j++)
+                /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): all were weighed */
                 total.system[i][j] += by_sample.basis[i][n] * samples->equations[n][j];
         total.explained += by_sample.explained[n];
     }

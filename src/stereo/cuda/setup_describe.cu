@@ -94,8 +94,9 @@ BM_KERNEL(stereo_setup_gradient, BM_PIXEL_THREADS, bm_gpu_views, job)
     for (int i = 0; i < WORD; i++)
         picked |= (uint32_t)(bm_clamp(x + i, 0, last) - left) << 4 * i;
     BM_UNROLL
-    for (int row = 0; row < ROWS; row++)
+    for (int row = 0; row < ROWS; row++) {
+        uint32_t *words = BM_ROW(uint32_t, &view.features, top + row);
         if (top + row < source.image.height)
-            BM_ROW(uint32_t, &view.features, top + row)
-            [x / WORD] = prmt(gradient_word(source, lumas, row), 0, picked);
+            words[x / WORD] = prmt(gradient_word(source, lumas, row), 0, picked);
+    }
 }

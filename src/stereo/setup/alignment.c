@@ -152,7 +152,7 @@ static void converge(fit *fit)
     bm_row_samples found;
     take_samples(fit, &found);
     const int count = found.count;
-    double dys[BM_MAX_LANDMARKS];
+    double dys[BM_MAX_LANDMARKS] = {0};
     memcpy(dys, found.dy, (size_t)count * sizeof *dys);
     fit->terms[0] = value_of_rank(dys, count, count / 2);
     const double upper_quartile = value_of_rank(dys, count, 3 * count / 4);
