@@ -31,7 +31,7 @@ typedef struct trial {
 
 static int near_disparity(const trial *t) { return t->width / 7; }
 
-/* A floor, in front of which a small object may float. */
+/* A floor with steps, in front of which a small object may float. */
 static int scene_pixel(const trial *t, int view, int x, int y)
 {
     if (t->flaw == BLANK || t->flaw == ALMOST_BLANK) {
@@ -44,7 +44,7 @@ static int scene_pixel(const trial *t, int view, int x, int y)
     const int on_object = x + view * near_disparity(t) - t->width / 8 * 4;
     if (t->flaw == NEAR_OBJECT && on_object >= 0 && on_object < 10 && y >= 15 && y < 33)
         return noise_at(on_object, y + 500);
-    x += view * (3 + 10 * y / t->height);
+    x += view * (3 + 10 * y / t->height + 9 * (x / 100 % 2));
     return (3 * scene_at(t->fill, x, y) + noise_at(x >> 1, y >> 1) * (t->fill == BLOTCHES)) / 4;
 }
 
@@ -131,8 +131,28 @@ static void note_bins(void)
     recording->bin_count = 0;
 }
 
+/* A checksum for each row, as the bins show no vote that stands alone. */
+static void note_votes(const bm_survey *survey)
+{
+    const bm_gpu_setup *setup = survey->backend->engine;
+    const bmatch_plane *own = &survey->probe.votes;
+    const bmatch_plane copy = new_packed_plane(BMATCH_U16, own->width, own->height);
+    if (setup) {
+        bm_gpu_download(setup->gpu, &copy, own);
+        bm_gpu_wait(setup->gpu);
+    }
+    for (int y = 0; y < own->height; y++) {
+        uint32_t row_of_votes = 0;
+        for (int x = 0; x < own->width; x++)
+            row_of_votes = row_of_votes * 65599 + BM_ROW(uint16_t, setup ? &copy : own, y)[x];
+        NOTE(row_of_votes);
+    }
+    free(copy.data);
+}
+
 static void keep_bins(const bm_survey *survey)
 {
+    note_votes(survey);
     recording->bins = survey->bins;
     recording->bin_count = bm_range_length(survey->probe.searched);
     const bool near = survey->probe.searched.min > 0;
@@ -263,6 +283,7 @@ static const trial corners[] = {
     {120, 50, NONE, "", .fill = BLOTCHES},
     {451, 57, NEAR_OBJECT, "", .fill = BLOTCHES},
     {450, 52, NEAR_OBJECT, "", .fill = BLOTCHES, .right_view = true, .deep = {true, false}},
+    {640, 64, NEAR_OBJECT, NULL, .fill = BLOTCHES, .grain = 12},
     {415, 64, NONE, "", .fill = BLOTCHES, .drop = 2, .tilt = 2, .masked = {true, true}},
     {100, 140, NONE, NULL, .fill = BLOTCHES, .drop = 13},
     {100, 100, NONE, "not-rectified", .fill = BLOTCHES, .drop = 20, .range = "0:15"},
