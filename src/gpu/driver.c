@@ -106,6 +106,8 @@ static bool load(void)
         fail_without_library(dlerror());
         return false;
     }
+    void *newer_launch = dlsym(library, "cuLaunchKernelEx");
+    memcpy(&loaded.cuLaunchKernelEx, &newer_launch, sizeof newer_launch);
 #define FIND(name, suffix, parameters) find_call(library, #name #suffix, &loaded.name) &&
     return BM_DRIVER_CALLS(FIND) true;
 }

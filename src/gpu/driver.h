@@ -35,13 +35,15 @@ enum {
     CU_CAPABILITY_MINOR = 76,
     CU_SHARED_BYTES_OPT_IN = 97
 };
-enum { CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
+enum { CU_PTX_ARCHITECTURE = 5, CU_MAX_DYNAMIC_SHARED_BYTES = 8 };
 
 /* Compute modes, besides the default. */
 enum { CU_PROHIBITED = 2, CU_EXCLUSIVE_PROCESS = 3 };
 
 /* A stream that does not wait for the default stream. */
 enum { CU_NON_BLOCKING = 1 };
+
+enum { CU_EVENT_UNTIMED = 2 };
 
 enum { CU_MEMORY_HOST = 1, CU_MEMORY_DEVICE = 2 };
 
@@ -68,6 +70,25 @@ typedef struct cu_copy {
     size_t row_bytes, rows;
 } cu_copy;
 
+/* CUlaunchAttribute and CUlaunchConfig. */
+enum { CU_OVERLAP_PREVIOUS_KERNEL = 6 };
+
+typedef struct cu_launch_attribute {
+    _Alignas(8) int id;
+    int padding;
+    int value[16];
+} cu_launch_attribute;
+
+typedef struct cu_launch {
+    unsigned blocks[3], threads[3], shared_bytes;
+    cu_stream stream;
+    const cu_launch_attribute *attributes;
+    unsigned attribute_count;
+} cu_launch;
+
+typedef int cu_launch_function(const cu_launch *shape, cu_function function, void **parameters,
+                               void **extra);
+
 /* X(name, suffix of the symbol, parameters). Each returns a result. */
 #define BM_DRIVER_CALLS(X)                                                                         \
     X(cuInit, , (unsigned flags))                                                                  \
@@ -87,6 +108,7 @@ typedef struct cu_copy {
     X(cuEventCreate, , (cu_event * event, unsigned flags))                                         \
     X(cuEventDestroy, _v2, (cu_event event))                                                       \
     X(cuEventRecord, , (cu_event event, cu_stream stream))                                         \
+    X(cuEventSynchronize, , (cu_event event))                                                      \
     X(cuEventElapsedTime, , (float *ms, cu_event start, cu_event end))                             \
     X(cuMemAlloc, _v2, (cu_address * address, size_t bytes))                                       \
     X(cuMemFree, _v2, (cu_address address))                                                        \
@@ -98,6 +120,7 @@ typedef struct cu_copy {
     X(cuModuleLoadData, , (cu_module * module, const void *image))                                 \
     X(cuModuleUnload, , (cu_module module))                                                        \
     X(cuModuleGetFunction, , (cu_function * function, cu_module module, const char *name))         \
+    X(cuFuncGetAttribute, , (int *value, int attribute, cu_function function))                     \
     X(cuFuncSetAttribute, , (cu_function function, int attribute, int value))                      \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, ,                                               \
       (int *blocks, cu_function function, int threads, size_t shared_bytes))                       \
@@ -110,6 +133,7 @@ typedef struct bm_driver {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
 #define BM_DRIVER_FIELD(name, suffix, parameters) int(*name) parameters;
     BM_DRIVER_CALLS(BM_DRIVER_FIELD)
+    cu_launch_function *cuLaunchKernelEx; /* NULL before CUDA 11.8 */
 } bm_driver;
 
 /* Loads and starts the driver, once in a process. NULL where that fails; `reason` then says why,

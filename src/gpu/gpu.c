@@ -31,12 +31,16 @@ static void free_resources(bm_gpu *gpu)
             driver->cuMemFree(gpu->buffers[i].data);
     if (gpu->pinned.data)
         driver->cuMemFreeHost(gpu->pinned.data);
+    if (gpu->mapped.data)
+        driver->cuMemFreeHost(gpu->mapped.data);
     for (int i = 0; i < BM_MAX_MODULES; i++)
         if (gpu->modules[i])
             driver->cuModuleUnload(gpu->modules[i]);
     for (int i = 0; i < BM_COUNT(gpu->timer); i++)
         if (gpu->timer[i])
             driver->cuEventDestroy(gpu->timer[i]);
+    if (gpu->mark)
+        driver->cuEventDestroy(gpu->mark);
     if (gpu->own_stream)
         driver->cuStreamDestroy(gpu->own_stream);
     if (gpu->side_stream)
@@ -80,6 +84,18 @@ static void run_job(bm_gpu *gpu, bm_gpu_function *function, void *job)
         gpu->maps_serial = 0; /* their upload may not have happened */
 }
 
+bmatch_status bm_gpu_run_aside(bm_gpu *gpu, bm_gpu_function *function, void *job)
+{
+    if (!gpu->side_stream && !BM_CALL(gpu, cuStreamCreate, &gpu->side_stream, CU_NON_BLOCKING))
+        return gpu->status;
+    cu_stream main_stream = gpu->stream;
+    gpu->stream = gpu->side_stream;
+    const bmatch_status status = function(gpu->context, gpu, job);
+    bm_gpu_wait(gpu);
+    gpu->stream = main_stream;
+    return gpu->status != BMATCH_OK ? gpu->status : status;
+}
+
 uint64_t bm_gpu_swap_maps(bm_gpu *gpu, uint64_t serial)
 {
     const uint64_t held = gpu->maps_serial;
@@ -106,17 +122,25 @@ bmatch_status bm_gpu_run(bmatch_context *context, bm_gpu_function *function, voi
     return gpu->status;
 }
 
-static void record(bm_gpu *gpu, cu_event *event)
+static void record(bm_gpu *gpu, cu_event *event, unsigned flags)
 {
-    if (*event || BM_CALL(gpu, cuEventCreate, event, 0))
+    if (*event || BM_CALL(gpu, cuEventCreate, event, flags))
         (void)BM_CALL(gpu, cuEventRecord, *event, gpu->stream);
 }
 
-void bm_gpu_start_timer(bm_gpu *gpu) { record(gpu, &gpu->timer[0]); }
+void bm_gpu_set_mark(bm_gpu *gpu) { record(gpu, &gpu->mark, CU_EVENT_UNTIMED); }
+
+bmatch_status bm_gpu_wait_for_mark(bm_gpu *gpu)
+{
+    (void)BM_CALL(gpu, cuEventSynchronize, gpu->mark);
+    return gpu->status;
+}
+
+void bm_gpu_start_timer(bm_gpu *gpu) { record(gpu, &gpu->timer[0], 0); }
 
 double bm_gpu_stop_timer(bm_gpu *gpu)
 {
-    record(gpu, &gpu->timer[1]);
+    record(gpu, &gpu->timer[1], 0);
     bm_gpu_wait(gpu);
     float ms = 0;
     return BM_CALL(gpu, cuEventElapsedTime, &ms, gpu->timer[0], gpu->timer[1]) ? ms : 0;

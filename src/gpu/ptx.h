@@ -14,10 +14,27 @@
 #else
 #define BM_BOUNDS(threads) launch_bounds(threads)
 #endif
-#define BM_KERNEL(name, threads, type, job)                                                        \
-    extern "C" __attribute__((global, BM_BOUNDS(threads))) void name(type const job)
+
+/* A kernel that is built for sm_90 or later is launched while the one ahead of it is still ending
+ * (programmatic dependent launch), which shortens the gap. So every kernel must begin with this. */
+BM_DEVICE void wait_for_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+#define BM_ENTRY(name, bounds, type, job)                                                          \
+    BM_SHARING void name##_body(type const &job);                                                  \
+    extern "C" __attribute__((global, bounds)) void name(type const job)                           \
+    {                                                                                              \
+        wait_for_previous_kernel();                                                                \
+        name##_body(job);                                                                          \
+    }                                                                                              \
+    BM_SHARING void name##_body(type const &job)
+#define BM_KERNEL(name, threads, type, job) BM_ENTRY(name, BM_BOUNDS(threads), type, job)
 #define BM_KERNEL_FOR_BLOCKS(name, threads, blocks, type, job)                                     \
-    extern "C" __attribute__((global, launch_bounds(threads, blocks))) void name(type const job)
+    BM_ENTRY(name, launch_bounds(threads, blocks), type, job)
 
 #undef BM_UNROLL
 #define BM_UNROLL BM_PRAGMA(unroll)

@@ -11,6 +11,7 @@ typedef struct bm_cached_kernel {
     char name[BM_KERNEL_NAME_SIZE];
     cu_function function;
     int shared_bytes; /* the most dynamic shared memory that it has been allowed */
+    bool waits;       /* by itself, for the kernel ahead of it: see ptx.h */
 } bm_cached_kernel;
 
 /* A copy between host memory and the pinned buffer. */
@@ -28,11 +29,12 @@ struct bm_gpu {
     cu_context primary;
     cu_stream stream; /* the job's: the caller's, or else own_stream */
     cu_stream own_stream, side_stream;
-    cu_event timer[2];
+    cu_event timer[2], mark;
 
     bm_buffer buffers[BM_SCRATCH_COUNT]; /* device memory */
     uint64_t maps_serial;                /* of those in BM_SCRATCH_MAPS, or 0 */
-    bm_buffer pinned;
+    bm_buffer mapped;
+    bm_buffer pinned; /* for copies */
     size_t pinned_used;
     bm_host_copy pending[BM_MAX_PENDING]; /* downloads that the next wait completes */
     int pending_count;

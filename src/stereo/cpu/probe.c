@@ -9,10 +9,10 @@ enum {
     CELL_WIDTH = BM_PROBE_CELL_WIDTH,
     CELL_HEIGHT = BM_PROBE_CELL_HEIGHT,
     PAIR_WIDTH = 2 * CELL_WIDTH,
-    VIEW_GROUP = 32,
     NO_COST = INT16_MAX
 };
-static_assert(CELL_WIDTH == 4 && PAIR_WIDTH == (int)SLIDING_PLACES && VIEW_GROUP % PAIR_WIDTH == 0,
+static_assert(CELL_WIDTH == 4 && PAIR_WIDTH == (int)SLIDING_PLACES &&
+                  BM_VIEW_GROUP % PAIR_WIDTH == 0,
               "a cell's row is a word, and a pair moves on by one group");
 
 /* Place p of a pair at x is the disparity range.max - p. */
@@ -121,8 +121,7 @@ void BM_PER_ISA(bm_stereo_probe)(const bm_stereo_level *level, int row, void *sc
     }
 }
 
-/* A tile is a row of cells, and the rows take the phases in turn. Each VIEW_GROUP columns try only
- * the disparities that leave some of them in view. */
+/* A tile is a row of cells, and the rows take the phases in turn. */
 void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int row, void *scratch)
 {
     const bm_range_probe *probe = &survey->probe;
@@ -132,9 +131,7 @@ void BM_PER_ISA(bm_setup_probe)(bm_survey *survey, int row, void *scratch)
     cell_rows rows = stage_cell_rows(&views[0], &views[1 + row % probe->phases], range,
                                      row * CELL_HEIGHT, scratch);
     for (int x = 0; x < width; x += PAIR_WIDTH) {
-        int group = x - x % VIEW_GROUP;
-        bm_range tried = {bm_max(range.min, group + 1 - width),
-                          bm_min(range.max, group + VIEW_GROUP - 1)};
+        bm_range tried = bm_disparities_in_view(range, x, width);
         vote(&rows, tried, x, BM_ROW(int16_t, &probe->votes, row) + x / CELL_WIDTH);
     }
 }

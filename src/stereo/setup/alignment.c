@@ -1,7 +1,9 @@
 /* Fits a quadratic vertical offset to the landmarks, by iteratively reweighted least squares with
  * Geman-McClure weights. */
+#include "stereo/setup/alignment.h"
+
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "stereo/setup/survey.h"
 
@@ -24,6 +26,7 @@ static const double beyond_chance = 30;
 
 typedef struct fit {
     const bm_survey *survey;
+    bm_row_summer *sum_rows;
     double pixel; /* of the survey's finest level, in those of the image */
     double prior_scale;
     double terms[TERMS];
@@ -54,8 +57,8 @@ static double fitted_dy(const fit *fit, const bm_landmark *landmark)
     return offset_at(fit, landmark->x - landmark->disparity, landmark->y);
 }
 
-/* Gauss-Jordan; the matrix is positive definite, with the right side as its last column. */
-static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
+/* Gauss-Jordan; the matrix is positive definite, and the right side follows its columns. */
+static void solve(double system[TERMS][BM_EQUATION_SIZE], double solution[TERMS])
 {
     for (int pivot = 0; pivot < TERMS; pivot++) {
         for (int row = 0; row < TERMS; row++) {
@@ -68,62 +71,98 @@ static void solve(double system[TERMS][TERMS + 1], double solution[TERMS])
         solution[i] = system[i][TERMS] / system[i][i];
 }
 
-/* `slack` widens what counts as an inlier. A weak prior holds the terms that the landmarks leave
- * open near 0: tilts within a few pixels, bends within half of one. */
-static void refit(fit *fit, double slack)
+static void put_sample(bm_row_samples *samples, int n, const double basis[TERMS], double dy,
+                       double variance)
 {
-    static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
-    double system[TERMS][TERMS + 1] = {{0}};
-    double floor = least_deviation * fit->pixel;
-    fit->explained = 0;
     for (int i = 0; i < TERMS; i++)
-        system[i][i] =
-            1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
+        samples->basis[i][n] = samples->equations[n][i] = basis[i];
+    samples->dy[n] = samples->equations[n][TERMS] = dy;
+    samples->equations[n][TERMS + 1] = 0;
+    samples->variance[n] = variance;
+}
+
+static void take_samples(const fit *fit, bm_row_samples *found)
+{
+    const double floor = least_deviation * fit->pixel;
+    double basis[TERMS] = {0};
+    found->count = 0;
     for (int n = 0; n < fit->survey->landmark_count; n++) {
         const bm_landmark *landmark = &fit->survey->landmarks[n];
         if (landmark->outcome != BM_LANDMARK_FOUND)
             continue;
-        double variance = variance_factor * landmark->dy_variance + floor * floor + slack * slack;
-        double fitted = fitted_dy(fit, landmark);
-        double misfit = (landmark->dy - fitted) * (landmark->dy - fitted) / (4 * variance);
-        double weight = 1 / (variance * (1 + misfit) * (1 + misfit));
-        double basis[TERMS];
         basis_at(fit->survey, landmark->x - landmark->disparity, landmark->y, basis);
-        for (int i = 0; i < TERMS; i++) {
-            for (int j = 0; j < TERMS; j++)
-                system[i][j] += weight * basis[i] * basis[j];
-            system[i][TERMS] += weight * basis[i] * landmark->dy;
-        }
-        fit->explained += weight * fitted * fitted;
+        put_sample(found, found->count++, basis, landmark->dy,
+                   variance_factor * landmark->dy_variance + floor * floor);
     }
-    solve(system, fit->terms);
+    for (int n = found->count; n % BM_EQUATION_SIZE; n++)
+        put_sample(found, n, basis, 0, 1);
 }
 
-/* The found landmarks' dy, in ascending order. */
-static void sort_dys(const bm_survey *survey, double dys[BM_MAX_LANDMARKS])
+/* A weak prior holds the terms that the landmarks leave open near 0: tilts within a few pixels,
+ * bends within half of one. */
+static void refit(fit *fit, const bm_row_samples *found, double slack)
 {
-    size_t count = 0;
-    for (int n = 0; n < survey->landmark_count; n++)
-        if (survey->landmarks[n].outcome == BM_LANDMARK_FOUND)
-            dys[count++] = survey->landmarks[n].dy;
-    qsort(dys, count, sizeof *dys, bm_compare_doubles);
+    static const double prior_spread[TERMS] = {1000, 3, 3, 0.5, 0.5, 0.5};
+    bm_row_sums sums = {.explained = 0};
+    for (int i = 0; i < TERMS; i++)
+        sums.system[i][i] =
+            1 / (prior_spread[i] * prior_spread[i] * fit->prior_scale * fit->prior_scale);
+    fit->sum_rows(found, fit->terms, slack, &sums);
+    fit->explained = sums.explained;
+    solve(sums.system, fit->terms);
+}
+
+/* Moves the values under `limit`, or with `or_equal` up to it, to the front. Returns their number.
+ */
+static int partition(double *values, int count, double limit, bool or_equal)
+{
+    int front = 0;
+    for (int i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += or_equal ? value <= limit : value < limit;
+    }
+    return front;
+}
+
+/* The value that sorting would put at `rank`, by quickselect. It reorders the values. */
+static double value_of_rank(double *values, int count, int rank)
+{
+    for (;;) {
+        const double pivot = values[rank];
+        const int less = partition(values, count, pivot, false);
+        if (rank < less) {
+            count = less;
+            continue;
+        }
+        const int passed = less + partition(values + less, count - less, pivot, true);
+        if (rank < passed)
+            return pivot;
+        values += passed;
+        count -= passed;
+        rank -= passed;
+    }
 }
 
 /* From the median, with a slack that halves each round. A turned view spreads dy over many rows:
  * it gets further rounds, from that spread down, and a prior that allows for such a tilt. */
 static void converge(fit *fit)
 {
-    double dys[BM_MAX_LANDMARKS];
-    const int count = fit->survey->found_count;
-    sort_dys(fit->survey, dys);
-    fit->terms[0] = dys[count / 2];
-    const double spread = dys[3 * count / 4] - dys[count / 4];
+    bm_row_samples found;
+    take_samples(fit, &found);
+    const int count = found.count;
+    double dys[BM_MAX_LANDMARKS] = {0};
+    memcpy(dys, found.dy, (size_t)count * sizeof *dys);
+    fit->terms[0] = value_of_rank(dys, count, count / 2);
+    const double upper_quartile = value_of_rank(dys, count, 3 * count / 4);
+    const double spread = upper_quartile - value_of_rank(dys, count, count / 4);
     int doublings = 0;
     while (first_slack * fit->pixel * (1 << doublings) < spread)
         doublings++;
     fit->prior_scale = fit->pixel * (1 << doublings);
     for (int round = 0; round < doublings + ROUNDS; round++)
-        refit(fit, first_slack * fit->prior_scale / (1 << round));
+        refit(fit, &found, first_slack * fit->prior_scale / (1 << round));
 }
 
 static double largest_offset(const fit *fit)
@@ -168,10 +207,10 @@ static bool round_terms(const fit *fit, bm_alignment *alignment)
     return in_bounds;
 }
 
-bm_row_fit bm_fit_rows(bm_survey *survey)
+bm_row_fit bm_fit_rows(bm_survey *survey, bm_row_summer *sum_rows)
 {
     bm_row_fit result = {.verdict = BM_ROWS_UNKNOWN};
-    fit fit = {.survey = survey, .pixel = 1 << survey->finest};
+    fit fit = {.survey = survey, .sum_rows = sum_rows, .pixel = 1 << survey->finest};
     if (survey->found_count >= LEAST_LANDMARKS)
         converge(&fit);
     double typical;
