@@ -13,6 +13,7 @@ libcore_la_SOURCES += \
 kernel_sources += \
 	src/motion/cpu/adopt.c src/motion/cpu/exposure.c src/motion/cpu/far_search.c \
 	src/motion/cpu/fast_search.c src/motion/cpu/full_search.c src/motion/cpu/luma.c \
+	src/motion/cpu/sieve.c src/motion/cpu/sieve.h \
 	src/motion/cpu/mismatch.c src/motion/cpu/predict.c src/motion/cpu/pyramid.c \
 	src/motion/cpu/raw_flow.c src/motion/cpu/refine.c src/motion/cpu/sample_range.c \
 	src/motion/cpu/seeds.c src/motion/cpu/shortlist.c src/motion/cpu/sobel.c \

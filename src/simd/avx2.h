@@ -37,6 +37,11 @@ PRIMITIVE vec zip_high_groups(vec a, vec b) { return _mm256_permute2x128_si256(a
 #define slide_bytes(low, high, count)                                                              \
     _mm256_alignr_epi8(_mm256_permute2x128_si256(low, high, 0x21), low, count)
 
+PRIMITIVE uint64_t mask_bits_16(mask_16 m)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low_half(m), high_half(m)));
+}
+
 PRIMITIVE int least_u16(vec a)
 {
     return _mm_extract_epi16(_mm_minpos_epu16(_mm_min_epu16(low_half(a), high_half(a))), 0);

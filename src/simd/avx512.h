@@ -67,6 +67,7 @@ PRIMITIVE vec add_where_16(mask_16 m, vec sum, vec a)
 }
 PRIMITIVE vec count_16(mask_16 m, vec count) { return add_where_16(m, count, splat_16(1)); }
 PRIMITIVE uint64_t mask_bits_8(mask_8 m) { return m; }
+PRIMITIVE uint64_t mask_bits_16(mask_16 m) { return m; }
 PRIMITIVE uint64_t mask_bits_32(mask_32 m) { return m; }
 PRIMITIVE bool any_16(mask_16 m) { return m != 0; }
 

@@ -165,6 +165,11 @@ PRIMITIVE uint64_t mask_bits_8(mask_8 m)
     return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
 }
 
+PRIMITIVE uint64_t mask_bits_16(mask_16 m)
+{
+    return vaddvq_u16(vandq_u16(AS_u16(m), (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128}));
+}
+
 PRIMITIVE uint64_t mask_bits_32(mask_32 m)
 {
     return vaddvq_u32(vandq_u32(AS_u32(m), (uint32x4_t){1, 2, 4, 8}));

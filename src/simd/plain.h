@@ -186,6 +186,7 @@ PLAIN vec vabsdiff4_add_pairs(vec a, vec b, vec sum)
         return bits;                                                                               \
     }
 MASK_BITS(8)
+MASK_BITS(16)
 MASK_BITS(32)
 
 PLAIN bool any_16(mask_16 m) { return (m.u32[0] | m.u32[1] | m.u32[2] | m.u32[3]) != 0; }

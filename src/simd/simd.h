@@ -39,6 +39,15 @@ enum { LANES_16 = VEC_BYTES / 2, LANES_32 = VEC_BYTES / 4, VEC_GROUPS = VEC_BYTE
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
 #define FOR_LANES(lane, count) for (ptrdiff_t lane = 0; (lane) < (count); (lane)++)
 
+/* 0, 1, 2 and so on. */
+PRIMITIVE vec lane_numbers_16(void)
+{
+    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return load(numbers);
+}
+
 PRIMITIVE vec median_s16(vec a, vec b, vec c)
 {
     return max_s16(min_s16(a, b), min_s16(max_s16(a, b), c));

@@ -58,6 +58,8 @@ PRIMITIVE vec vabsdiff4_add(vec a, vec b, vec sum)
     return add_32(sum, dp2a_s16(add_16(even_u8(difference), odd_u8(difference)), splat_16(1)));
 }
 
+PRIMITIVE uint64_t mask_bits_16(mask_16 m) { return mask_bits_8(_mm_packs_epi16(m, zeros())); }
+
 PRIMITIVE int least_u16(vec a)
 {
     a = min_u16(a, _mm_srli_si128(a, 8));

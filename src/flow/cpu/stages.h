@@ -123,13 +123,7 @@ PRIMITIVE field_row row_of_field(const bm_field *field, int y)
 }
 
 /* x, x + 1 and so on, in 16-bit lanes. */
-PRIMITIVE vec columns_from(int x)
-{
-    static const int16_t ramp[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                     11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                     22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return add_16(load(ramp), splat_16(x));
-}
+PRIMITIVE vec columns_from(int x) { return add_16(lane_numbers_16(), splat_16(x)); }
 
 /* Adds the 16-bit lanes of `offset` that are at most `tolerance` in size. With this bias, one
  * signed comparison tests both ends. */

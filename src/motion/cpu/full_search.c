@@ -4,26 +4,18 @@
  * A few likely vectors are tried first. Of the rest, only those are measured whose lower bound
  * (lower_bounds.h) does not rule them out. So the order changes the time, never the result.
  *
- * Blocks that fit side by side in a vector are matched as one group, at the same v:
+ * The usual blocks go through sieve.c. Of the others, those that fit side by side in a vector are
+ * matched as one group, at the same v:
  *
  *     row y  | block 0: 16 bytes | block 1: 16 bytes | ...
  *
- * Where many candidates of a row survive for one block, as in a blank area, that block slides along
- * all of them instead, a candidate per lane.
- *
  * Costs are summed in 32 bits: 64 * 64 pixels of 255^2, or of four times 80^2, are under 2^28. */
 #include "motion/cpu/lower_bounds.h"
+#include "motion/cpu/sieve.h"
 #include "motion/cpu/window.h"
-#include "simd/sliding.h"
 
 /* A batch is a rectangle of candidates: a bit for each, a word for each row. */
 enum { BATCH_WIDTH = 64, BATCH_HEIGHT = 8, MOST_GROUP_ROWS = 16 };
-
-enum { USUAL_WIDTH = 32 }; /* what is bounded of a row at the default radius */
-
-/* From this many survivors among LANES_16 candidates on, sliding is cheaper. It takes an
- * instruction that only wider vectors have. */
-enum { SLIDES = VEC_BYTES > 16, LEAST_SLID = 5, SLID_SIDE = 16 };
 
 typedef struct group {
     const bm_motion_job *job;
@@ -166,58 +158,10 @@ static void match_batch(group *group, const batch *batch)
         match_by_shape(group, batch, BM_SSD);
 }
 
-static uint64_t low_bits(int count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }
-
-/* Offers a block the `wanted` ones of LANES_16 candidates from `first` rightward. Their SADs are at
- * most 16 * 16 * 255, and fit 16 bits. */
-static void slide_block(group *group, int block, bm_vector first, uint64_t wanted)
-{
-    const bmatch_plane *frames = group->job->features;
-    const ptrdiff_t stride = frames[1].stride;
-    const int x = group->area.x + block * SLID_SIDE;
-    const uint8_t *a = pixel_at(&frames[0], x, group->area.y);
-    const uint8_t *b = pixel_at(&frames[1], x + first.x, group->area.y + first.y);
-    vec sums[2] = {zeros(), zeros()};
-#pragma GCC unroll 4
-    for (int y = 0; y < SLID_SIDE; y++, a += stride, b += stride) {
-        BM_UNROLL
-        for (int half = 0; half < 2; half++) {
-            const int at = half * SLIDING_PLACES;
-            const vec bytes = load_for_sliding(b + at);
-            sums[half] = add_sliding_sads(splat_word(a + at), bytes, false, sums[half]);
-            sums[half] = add_sliding_sads(splat_word(a + at + 4), bytes, true, sums[half]);
-        }
-    }
-    const vec costs = add_16(sums[0], sums[1]);
-    if (least_u16(costs) > group->least[block * group->lanes])
-        return;
-    uint16_t values[LANES_16];
-    store(values, costs);
-    for (; wanted; wanted &= wanted - 1) {
-        const int lane = __builtin_ctzll(wanted);
-        offer(group, block, bm_vector_of(first.x + lane, first.y), values[lane]);
-    }
-}
-
-/* Returns the survivors of the row that are left to the group. */
-PRIMITIVE uint64_t slide_where_many(group *group, int block, bm_vector first, int width,
-                                    uint64_t survivors)
-{
-    survivors &= low_bits(width);
-    for (int x = 0; x < width; x += LANES_16) {
-        const uint64_t part = survivors >> x & low_bits(LANES_16);
-        if (__builtin_popcountll(part) >= LEAST_SLID) {
-            slide_block(group, block, bm_vector_of(first.x + x, first.y), part);
-            survivors ^= part << x;
-        }
-    }
-    return survivors;
-}
-
 /* Marks as survivors those of the first `width` candidates of each row that might beat the block's
  * best. */
-PRIMITIVE void bound_block(group *group, int block, batch *batch, int width, int cost, int cell,
-                           int columns, int pairs)
+PRIMITIVE void bound_block(const group *group, int block, batch *batch, int width, int cost,
+                           int cell, int columns, int pairs)
 {
     const cell_sums *sums = group->sums;
     const ptrdiff_t stride = sums->stride;
@@ -236,30 +180,24 @@ PRIMITIVE void bound_block(group *group, int block, batch *batch, int width, int
             vec bounds = bound_costs(own, from + x, stride, cost, cell, columns, pairs);
             survivors |= mask_bits_32(less_s32(bounds, limit)) << x;
         }
-        if (SLIDES && cost == BM_SAD && cell == SMALL_CELL && columns == 4 && pairs == 2 &&
-            group->lanes && group->area.height == SLID_SIDE)
-            survivors = slide_where_many(group, block, bm_vector_of(area.x, area.y + row), width,
-                                         survivors);
         batch->survivors[row] |= survivors;
     }
 }
 
-PRIMITIVE void bound_by_shape(group *group, batch *batch, int width, int cost)
+PRIMITIVE void bound_by_shape(const group *group, batch *batch, int width, int cost)
 {
     const int cell = group->sums->cell;
     const int columns = group->cells[0].columns;
     const int pairs = group->cells[0].pairs;
     for (int block = 0; block < group->count; block++) {
-        if (cell == SMALL_CELL && columns == 4 && pairs == 2 && width == USUAL_WIDTH)
-            bound_block(group, block, batch, USUAL_WIDTH, cost, SMALL_CELL, 4, 2);
-        else if (cell == SMALL_CELL && columns == 4 && pairs == 2)
-            bound_block(group, block, batch, width, cost, SMALL_CELL, 4, 2);
-        else if (cell == SMALL_CELL && columns == 2 && pairs == 1)
+        if (cell == SMALL_CELL && columns == 2 && pairs == 1)
             bound_block(group, block, batch, width, cost, SMALL_CELL, 2, 1);
         else
             bound_block(group, block, batch, width, cost, cell, columns, pairs);
     }
 }
+
+static uint64_t low_bits(int count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }
 
 static void search_batch(group *group, bm_area area)
 {
@@ -350,10 +288,15 @@ static bm_area searched_area(const bm_motion_job *job, const bm_motion_tile *til
     return (bm_area){left, top, right - left, bottom - top};
 }
 
-void BM_PER_ISA(bm_motion_full_search)(const bm_motion_job *job, const bm_motion_step *step,
-                                       const bm_motion_tile *tile)
+static bool is_empty(const bm_motion_tile *tile)
 {
-    (void)step;
+    return tile->left >= tile->right || tile->top >= tile->bottom;
+}
+
+static void search_groups(const bm_motion_job *job, const bm_motion_tile *tile)
+{
+    if (is_empty(tile))
+        return;
     cell_sums sums = sum_cells(job, searched_area(job, tile), tile->scratch);
     group group;
     group.job = job;
@@ -365,4 +308,20 @@ void BM_PER_ISA(bm_motion_full_search)(const bm_motion_job *job, const bm_motion
             search_group(&group, tile, column, row);
         }
     }
+}
+
+void BM_PER_ISA(bm_motion_full_search)(const bm_motion_job *job, const bm_motion_step *step,
+                                       const bm_motion_tile *tile)
+{
+    (void)step;
+    bm_motion_tile whole = *tile, right = *tile, bottom = *tile;
+    whole.right = right.left = bottom.right = bm_min(tile->right, job->width / job->block);
+    whole.bottom = bottom.top = bm_min(tile->bottom, job->height / job->block);
+    if (job->block != SIEVED_BLOCK || job->prefilter == BM_TEXTURE || is_empty(&whole)) {
+        search_groups(job, tile);
+        return;
+    }
+    sieve_blocks(job, &whole, searched_area(job, &whole));
+    search_groups(job, &right);
+    search_groups(job, &bottom);
 }

@@ -37,7 +37,8 @@ static inline int bm_full_scratch_stride(const bm_motion_job *job)
 static inline uint64_t bm_full_scratch_bytes(const bm_motion_job *job)
 {
     int rows = bm_min(BM_FULL_TILE_HEIGHT + 2 * job->radius, job->height + 2 * BM_MAX_BLOCK);
-    return (uint64_t)(rows + 1) * (uint64_t)bm_full_scratch_stride(job) * sizeof(uint32_t);
+    rows += 2 + rows / 16; /* for the sieve's columns: a 16-bit sum for every eighth word */
+    return (uint64_t)rows * (uint64_t)bm_full_scratch_stride(job) * sizeof(uint32_t);
 }
 
 #endif

@@ -48,15 +48,6 @@ bm_stereo_kernel BM_PER_ISA(bm_stereo_finish);
     default: function(__VA_ARGS__, BM_LUMA, BM_SSD);                                               \
     }
 
-/* 0, 1, 2 and so on. */
-PRIMITIVE vec lane_numbers_16(void)
-{
-    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return load(numbers);
-}
-
 /* Repeats a row's end pixels for a vector's length, which covers the filters' reach. */
 PRIMITIVE void pad_row_16(void *row, int width)
 {
