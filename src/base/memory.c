@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/limits.h"
+#include "base/tiles.h"
 
 enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 << 20, WORTH_ASKING = 64 << 20 };
 
@@ -36,6 +37,22 @@ bmatch_status bm_reserve(bmatch_context *context, bm_buffer *buffer, uint64_t by
                        (unsigned long long)((bytes + MEGABYTE - 1) / MEGABYTE));
     buffer->size = (size_t)bytes;
     return BMATCH_OK;
+}
+
+static void touch_page(void *first, int page, int worker)
+{
+    (void)worker;
+    ((char *)first)[(size_t)page * HUGE_PAGE] = 0;
+}
+
+void bm_fault_in(bm_buffer *buffer, const void *end, int threads)
+{
+    char *first = (char *)buffer->data + buffer->faulted_in;
+    if ((const char *)end - first < HUGE_PAGE)
+        return;
+    int pages = (int)(((const char *)end - first) / HUGE_PAGE);
+    bm_run_tiles(threads, pages, touch_page, first);
+    buffer->faulted_in += (size_t)pages * HUGE_PAGE;
 }
 
 void bm_release(bm_buffer *buffer)

@@ -15,6 +15,7 @@ enum { BM_ALIGNMENT = 64 };
 typedef struct bm_buffer {
     void *data;
     size_t size;
+    size_t faulted_in; /* bytes from the start on; see bm_fault_in */
 } bm_buffer;
 
 typedef struct bm_layout {
@@ -33,6 +34,11 @@ static inline void *bm_take(bm_layout *layout, uint64_t bytes)
 /* Makes the buffer hold at least `bytes`; its contents are then undefined. */
 bmatch_status bm_reserve(bmatch_context *context, bm_buffer *buffer, uint64_t bytes);
 void bm_release(bm_buffer *buffer);
+
+/* Has the system supply a new buffer's huge pages up to `end`, which the job is sure to write, a
+ * page to a thread. Left to the stages, all threads would wait for each page in turn. The contents
+ * are then undefined. */
+void bm_fault_in(bm_buffer *buffer, const void *end, int threads);
 
 typedef void bm_layout_function(void *job, bm_layout *layout);
 

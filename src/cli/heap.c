@@ -8,17 +8,12 @@
 
 #if defined(M_ARENA_MAX) && defined(MADV_HUGEPAGE)
 
-enum {
-    LARGEST_HEAP_BLOCK = 32 << 20, /* the most that glibc takes, and only with 64 bits */
-    KEPT_BYTES = 64 << 20,
-    HUGE_PAGE = 2 << 20,
-    ADVISED_BYTES = 24 << 20
-};
+enum { KEPT_BYTES = 128 << 20, HUGE_PAGE = 2 << 20, ADVISED_BYTES = 96 << 20 };
 
 void cli_tune_heap_for_one_pair(void)
 {
     void *block;
-    if (!mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK) || !mallopt(M_TRIM_THRESHOLD, KEPT_BYTES) ||
+    if (!mallopt(M_MMAP_MAX, 0) || !mallopt(M_TRIM_THRESHOLD, KEPT_BYTES) ||
         !mallopt(M_ARENA_MAX, 1) || posix_memalign(&block, HUGE_PAGE, ADVISED_BYTES) != 0)
         return;
     madvise(block, ADVISED_BYTES, MADV_HUGEPAGE);

@@ -15,7 +15,7 @@ static void grow(bm_gpu *gpu, bm_buffer *buffer, uint64_t bytes)
     *buffer = (bm_buffer){0};
     void *data;
     if (BM_CALL(gpu, cuMemAlloc, &data, (size_t)bytes))
-        *buffer = (bm_buffer){data, (size_t)bytes};
+        *buffer = (bm_buffer){.data = data, .size = (size_t)bytes};
     else if (gpu->status == BMATCH_ERROR_MEMORY)
         bm_fail(gpu->context, gpu->status,
                 "the job needs %llu MB of memory on GPU %d, more than is free there; use smaller "
@@ -96,7 +96,7 @@ static void grow_pinned(bm_gpu *gpu, bm_buffer *buffer, size_t bytes)
     *buffer = (bm_buffer){0};
     void *data;
     if (BM_CALL(gpu, cuMemAllocHost, &data, bytes))
-        *buffer = (bm_buffer){data, bytes};
+        *buffer = (bm_buffer){.data = data, .size = bytes};
 }
 
 /* With unified addressing, pinned memory has the same address on the device. */

@@ -123,6 +123,7 @@ bmatch_status bm_lay_out_cpu_stereo(bmatch_context *context, bm_cpu_stereo *cpu)
     bm_stereo_job *job = cpu->job;
     bm_plan_stereo_levels(job);
     BM_TRY(bm_lay_out(context, &context->scratch[BM_SCRATCH_MATCH], lay_out, cpu));
+    bm_fault_in(&context->scratch[BM_SCRATCH_MATCH], cpu->scratch, cpu->threads);
     for (int i = bm_finest_index(&job->settings); i < job->level_count; i++)
         for (int view = 0; view < 2; view++)
             if (!job->sources[view].masked)
