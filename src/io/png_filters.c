@@ -48,15 +48,16 @@ PRIMITIVE vec paeth(vec a, vec b, vec c)
 }
 
 /* None, Sub and Up are Paeth with zeros for the neighbours that they do not read. */
-PRIMITIVE vec predict(const lane_filters *filters, vec left, vec above, vec corner)
+PRIMITIVE vec predict(const lane_filters *filters, vec left, vec above, vec corner, bool averages)
 {
     vec mean = sub_8(vavrg4(left, above), and_bits(xor_bits(left, above), splat_8(1)));
-    return select_8(filters->average, mean,
-                    paeth(and_bits(left, filters->left), and_bits(above, filters->above),
-                          and_bits(corner, filters->corner)));
+    vec nearest = paeth(and_bits(left, filters->left), and_bits(above, filters->above),
+                        and_bits(corner, filters->corner));
+    return averages ? select_8(filters->average, mean, nearest) : nearest;
 }
 
-void io_unfilter_band(const io_band *band, const uint8_t *above, size_t row_size, int pixel_size)
+PRIMITIVE void unfilter(const io_band *band, const uint8_t *above, size_t row_size, int pixel_size,
+                        bool averages)
 {
     enum { FIRST = IO_MAX_PIXEL_SIZE, END = FIRST + VEC_BYTES };
     const lane_filters filters = filters_of(band);
@@ -73,11 +74,19 @@ void io_unfilter_band(const io_band *band, const uint8_t *above, size_t row_size
             vec upper =
                 slide_bytes(load(above + x + (i - FIRST) - (VEC_BYTES - 1)), left, VEC_BYTES - 1);
             store(uppers[i], upper);
-            store(bytes[i], add_8(load(bytes[i]),
-                                  predict(&filters, left, upper, load(uppers[i - pixel_size]))));
+            store(bytes[i], add_8(load(bytes[i]), predict(&filters, left, upper,
+                                                          load(uppers[i - pixel_size]), averages)));
         }
         transpose_columns(band->rows + x, diagonal_step, block, VEC_BYTES);
         memcpy(bytes, bytes + VEC_BYTES, FIRST * sizeof *bytes);
         memcpy(uppers, uppers + VEC_BYTES, FIRST * sizeof *uppers);
     }
+}
+
+void io_unfilter_band(const io_band *band, const uint8_t *above, size_t row_size, int pixel_size)
+{
+    if (memchr(band->filters, PNG_FILTER_VALUE_AVG, sizeof band->filters))
+        unfilter(band, above, row_size, pixel_size, true);
+    else
+        unfilter(band, above, row_size, pixel_size, false);
 }

@@ -48,6 +48,13 @@ static void encode_halves(const io_rows *rows, const void *source, uint8_t *rest
     ((conversion *)rows->state)->unfit += unfit;
 }
 
+static int32_t bits_of(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 /* A known value is at least 1. With `drops_excess`, one past the greatest becomes unknown. */
 BM_ALWAYS_INLINE void quantise(const io_rows *rows, const float *values, uint8_t *restrict encoded,
                                bool drops_excess)
@@ -59,9 +66,11 @@ BM_ALWAYS_INLINE void quantise(const io_rows *rows, const float *values, uint8_t
         float value = (values[x] - offset) * scale + 0.5F;
         int known = is_known(values[x]), dropped = drops_excess & (value >= MAX_VALUE + 1);
         unfit += known & dropped;
-        value = value > 1 ? value : 1;
-        value = value < MAX_VALUE ? value : MAX_VALUE;
-        io_put16(encoded + 2 * x, (uint16_t)((int)value & -(known & !dropped)), IO_BIG_ENDIAN);
+        /* Positive floats have the order of their bits, and integers clamp in fewer steps. */
+        int32_t bits =
+            bm_clamp(bits_of(value), bits_of(1), bits_of(MAX_VALUE)) & -(known & !dropped);
+        memcpy(&value, &bits, sizeof value);
+        io_put16(encoded + 2 * x, (uint16_t)(int)value, IO_BIG_ENDIAN);
     }
     state->unfit += unfit;
 }

@@ -40,8 +40,10 @@ static io_input encode(const io_raster *raster, uint64_t *seed)
         png_set_swap(png);
     for (size_t y = 0; y < (size_t)raster->height; y++) {
         /* libpng keeps the row above only if it may need it from the first row on. */
-        png_set_filter(png, PNG_FILTER_TYPE_BASE,
-                       y ? PNG_FILTER_NONE << random_between(seed, 0, 4) : PNG_ALL_FILTERS);
+        int filter = PNG_FILTER_NONE << random_between(seed, 0, 4);
+        if (filter == PNG_FILTER_AVG && y / 32 % 2) /* bands without it have a loop of their own */
+            filter = PNG_FILTER_PAETH;
+        png_set_filter(png, PNG_FILTER_TYPE_BASE, y ? filter : PNG_ALL_FILTERS);
         png_write_row(png, pixels + y * io_row_size(raster));
     }
     png_write_end(png, NULL);
