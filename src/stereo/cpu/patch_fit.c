@@ -63,31 +63,51 @@ static bool describe_patch(patch *restrict to, const bmatch_plane *luma, int x, 
 PRIMITIVE float total_of(float columns[SIDE])
 {
     BM_UNROLL
-    for (int half = SIDE / 2; half > 0; half /= 2)
+    for (int half = SIDE / 2; half > 0; half /= 2) {
+        BM_UNROLL
         for (int i = 0; i < half; i++)
             columns[i] += columns[i + half];
+    }
     return columns[0];
 }
 
-static void remove_mean(patch_plane plane)
+/* These take several planes at once, as each sum is one long chain of additions. */
+PRIMITIVE void remove_means(float (*restrict a)[SIDE], float (*restrict b)[SIDE])
 {
-    float columns[SIDE] = {0};
-    for (int j = 0; j < SIDE; j++)
-        for (int i = 0; i < SIDE; i++)
-            columns[i] += plane[j][i];
-    float mean = total_of(columns) / AREA;
-    for (int j = 0; j < SIDE; j++)
-        for (int i = 0; i < SIDE; i++)
-            plane[j][i] -= mean;
+    float columns[2][SIDE] = {{0}};
+    for (int j = 0; j < SIDE; j++) {
+        for (int i = 0; i < SIDE; i++) {
+            columns[0][i] += a[j][i];
+            columns[1][i] += b[j][i];
+        }
+    }
+    const float means[2] = {total_of(columns[0]) / AREA, total_of(columns[1]) / AREA};
+    for (int j = 0; j < SIDE; j++) {
+        for (int i = 0; i < SIDE; i++) {
+            a[j][i] -= means[0];
+            b[j][i] -= means[1];
+        }
+    }
 }
 
-static double dot(patch_plane a, patch_plane b)
+typedef struct product {
+    float (*a)[SIDE], (*b)[SIDE];
+    double *sum;
+} product;
+
+PRIMITIVE void sum_three(const product products[3])
 {
-    float columns[SIDE] = {0};
-    for (int j = 0; j < SIDE; j++)
-        for (int i = 0; i < SIDE; i++)
-            columns[i] += a[j][i] * b[j][i];
-    return total_of(columns);
+    float columns[3][SIDE] = {{0}};
+    for (int j = 0; j < SIDE; j++) {
+        for (int i = 0; i < SIDE; i++) {
+            BM_UNROLL
+            for (int k = 0; k < 3; k++)
+                columns[k][i] += products[k].a[j][i] * products[k].b[j][i];
+        }
+    }
+    BM_UNROLL
+    for (int k = 0; k < 3; k++)
+        *products[k].sum = total_of(columns[k]);
 }
 
 /* Turns `a` into the difference of the two patches, at equal contrast, and their mean slopes. */
@@ -100,8 +120,7 @@ static void subtract(patch *restrict a, const patch *restrict b, float gain)
             a->slope_y[j][i] = (a->slope_y[j][i] + gain * b->slope_y[j][i]) / 2;
         }
     }
-    remove_mean(a->slope_x);
-    remove_mean(a->slope_y);
+    remove_means(a->slope_x, a->slope_y);
 }
 
 bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const bm_vector centres[2],
@@ -110,22 +129,22 @@ bm_patch_shift BM_PER_ISA(bm_fit_patch)(const bmatch_plane luma[2], const bm_vec
     const bm_patch_shift none = {0};
     patch patches[2];
     bm_patch_sums sums;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 2; i++)
         if (!describe_patch(&patches[i], &luma[i], centres[i].x, centres[i].y, masked))
             return none;
-        remove_mean(patches[i].level);
-        sums.energies[i] = dot(patches[i].level, patches[i].level);
-    }
+    patch *a = &patches[0], *b = &patches[1];
+    remove_means(a->level, b->level);
+    sum_three((product[]){{a->level, a->level, &sums.energies[0]},
+                          {b->level, b->level, &sums.energies[1]},
+                          {a->level, b->level, &sums.cross}});
     if (sums.energies[0] <= 0 || sums.energies[1] <= 0)
         return none;
-    patch *a = &patches[0];
-    sums.cross = dot(a->level, patches[1].level);
-    subtract(a, &patches[1], bm_patch_gain(&sums));
-    sums.xx = dot(a->slope_x, a->slope_x);
-    sums.xy = dot(a->slope_x, a->slope_y);
-    sums.yy = dot(a->slope_y, a->slope_y);
-    sums.along_x = dot(a->slope_x, a->level);
-    sums.along_y = dot(a->slope_y, a->level);
-    sums.difference = dot(a->level, a->level);
+    subtract(a, b, bm_patch_gain(&sums));
+    sum_three((product[]){{a->slope_x, a->slope_x, &sums.xx},
+                          {a->slope_x, a->slope_y, &sums.xy},
+                          {a->slope_y, a->slope_y, &sums.yy}});
+    sum_three((product[]){{a->slope_x, a->level, &sums.along_x},
+                          {a->slope_y, a->level, &sums.along_y},
+                          {a->level, a->level, &sums.difference}});
     return bm_solve_patch_shift(&sums);
 }

@@ -1,34 +1,37 @@
 /* The exhaustive search for one 8x8 patch: the least SAD over a rectangle of places.
  *
- * Each 8 bytes of a vector hold the same row of the patch, so a load from the other plane tries
- * every eighth place, and eight loads try all. key = cost << 16 | row; a cost is at most 64 * 255,
- * which leaves it under 2^30. */
+ * Lanes are 16 bits, a column of places each, along which the patch slides. Each column then gets
+ * key = cost << 16 | row; a cost is at most 64 * 255, which leaves it under 2^30. */
+#include "simd/sliding.h"
 #include "stereo/cpu/stages.h"
 
-/* Lowers `keys`, each a cost above a row, by the patch's cost at the VEC_BYTES places from `at`.
- * The key of place 8 * i + phase is the even 32-bit lane 2 * i of keys[phase]. */
-PRIMITIVE void try_row(vec keys[BM_PATCH], const vec patch[BM_PATCH], const uint8_t *at,
-                       ptrdiff_t stride, int row)
-{
-    BM_UNROLL
-    for (int phase = 0; phase < BM_PATCH; phase++) {
-        vec cost = zeros();
-        BM_UNROLL
-        for (int j = 0; j < BM_PATCH; j++)
-            cost = vabsdiff4_add_pairs(patch[j], load(at + j * stride + phase), cost);
-        keys[phase] =
-            min_s32(keys[phase], add_32(shl_32(cost, BM_PATCH_ROW_BITS), splat_32((uint32_t)row)));
-    }
-}
+static_assert(BM_PATCH == 8 && BM_PATCH_ROW_BITS == 16, "a row of the patch is two words");
 
-static void load_patch(vec patch[BM_PATCH], const bmatch_plane *plane, int x, int y)
+/* Writes the keys of LANES_16 columns from x on. */
+static void search_columns(int32_t *keys, const bmatch_plane planes[2], bm_vector corner, int x,
+                           bm_range rows)
 {
-    for (int j = 0; j < BM_PATCH; j++) {
-        uint8_t twice[2 * BM_PATCH];
-        memcpy(twice, BM_ROW(uint8_t, plane, y + j) + x, BM_PATCH);
-        memcpy(twice + BM_PATCH, twice, BM_PATCH);
-        patch[j] = load_groups(twice, 0);
+    vec words[BM_PATCH][2];
+    BM_UNROLL
+    for (int i = 0; i < 2 * BM_PATCH; i++)
+        words[i / 2][i % 2] =
+            splat_word(BM_ROW(uint8_t, &planes[0], corner.y + i / 2) + corner.x + i % 2 * 4);
+    vec least = splat_16(INT16_MAX), least_row = zeros();
+    for (int row = rows.min; row <= rows.max; row++) {
+        vec halves[2] = {zeros(), zeros()};
+        BM_UNROLL
+        for (int j = 0; j < BM_PATCH; j++) {
+            vec bytes = load_for_sliding(BM_ROW(uint8_t, &planes[1], row + j) + x);
+            halves[0] = add_sliding_sads(words[j][0], bytes, false, halves[0]);
+            halves[1] = add_sliding_sads(words[j][1], bytes, true, halves[1]);
+        }
+        vec cost = add_16(halves[0], halves[1]);
+        least_row = select_16(less_s16(cost, least), splat_16(row), least_row);
+        least = min_s16(least, cost);
     }
+    store(keys, or_bits(shl_32(widen_low_u16(least), BM_PATCH_ROW_BITS), widen_low_u16(least_row)));
+    store(keys + LANES_32,
+          or_bits(shl_32(widen_high_u16(least), BM_PATCH_ROW_BITS), widen_high_u16(least_row)));
 }
 
 static int least_key(const int32_t *keys, int count)
@@ -42,26 +45,11 @@ static int least_key(const int32_t *keys, int count)
 bm_patch_match BM_PER_ISA(bm_find_patch)(const bmatch_plane planes[2],
                                          const bm_patch_search *search, void *scratch)
 {
-    const bm_range xs = search->columns, ys = search->rows;
-    vec patch[BM_PATCH];
-    load_patch(patch, &planes[0], search->corner.x, search->corner.y);
+    const bm_range xs = search->columns;
     int count = bm_range_length(xs);
     int32_t *by_place = scratch;
-    for (int start = 0; start < count; start += VEC_BYTES) {
-        vec keys[BM_PATCH];
-        for (int phase = 0; phase < BM_PATCH; phase++)
-            keys[phase] = splat_32(INT32_MAX);
-        for (int row = ys.min; row <= ys.max; row++)
-            try_row(keys, patch, BM_ROW(uint8_t, &planes[1], row) + xs.min + start,
-                    planes[1].stride, row);
-        int32_t lanes[BM_PATCH][LANES_32];
-        memcpy(lanes, keys, sizeof lanes);
-        for (int i = 0; i < VEC_BYTES / BM_PATCH; i++) {
-            BM_UNROLL
-            for (int phase = 0; phase < BM_PATCH; phase++)
-                by_place[start + i * BM_PATCH + phase] = lanes[phase][2 * i];
-        }
-    }
+    for (int start = 0; start < count; start += LANES_16)
+        search_columns(by_place + start, planes, search->corner, xs.min + start, search->rows);
     store(by_place + count, splat_32(INT32_MAX));
     int best = least_key(by_place, count);
     int place = 0;
