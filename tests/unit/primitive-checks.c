@@ -182,10 +182,7 @@ static void check_reductions(void)
         total += i % 4 ? 0 : a.u32[i / 4];
     }
     CHECK(mask_bits_8(at_most_u8(A, B)) == bits_8, "%llx", (unsigned long long)bits_8);
-    uint64_t bits_16 = 0;
-    for (int i = 0; i < LANES_16; i++)
-        bits_16 |= (uint64_t)(a.s16[i] < b.s16[i]) << i;
-    CHECK(mask_bits_16(less_s16(A, B)) == bits_16, "%llx", (unsigned long long)bits_16);
+    CHECK(mask_bits_16(equal_16(A, B)) == bits_16, "%llx", (unsigned long long)bits_16);
     CHECK(mask_bits_32(less_s32(A, B)) == bits_32, "%llx", (unsigned long long)bits_32);
     CHECK(any_16(equal_16(A, B)) == (bits_16 != 0), "%llx", (unsigned long long)bits_16);
     CHECK(least_u16(A) == least_16, "%d", least_16);

@@ -118,6 +118,23 @@ PRIMITIVE void match(search *s, bm_vector v, int cost)
     offer(s, v, (int)total_32(sum));
 }
 
+/* For a candidate that will mostly lose: on the wider vectors, a close bound on its SSD is cheaper
+ * than the sum. */
+PRIMITIVE void match_survivor(search *s, bm_vector v, int cost)
+{
+    if (VEC_BYTES > 16 && cost == BM_SSD) {
+        const uint8_t *b = s->b + v.y * s->stride + v.x;
+        vec rough = zeros();
+        BM_UNROLL
+        for (int i = 0; i < BLOCK_VECTORS; i++, b += s->stride)
+            rough =
+                add_rough_squares(s->bytes[i], load_groups(b, BLOCK_VECTORS * s->stride), rough);
+        if ((int)total_32(rough_squares_of_words(rough)) > least_cost(s))
+            return;
+    }
+    match(s, v, cost);
+}
+
 /* Matches `width` candidates from `first` rightward, at most LANES_16. A SAD is at
  * most 16 * 16 * 255, and fits 16 bits. */
 static void slide(search *s, bm_vector first, int width)
@@ -214,7 +231,7 @@ PRIMITIVE void search_rows(search *s, bm_area band, uint64_t rows, int cost)
             continue;
         }
         for (uint64_t left = survivors[y]; left; left &= left - 1)
-            match(s, bm_vector_of(band.x + __builtin_ctzll(left), band.y + y), cost);
+            match_survivor(s, bm_vector_of(band.x + __builtin_ctzll(left), band.y + y), cost);
     }
 }
 
@@ -265,7 +282,7 @@ PRIMITIVE void search_column(search *s, bm_area band, int cost)
             less_s16(splat_16(greatest_sad(s, cost)), bound_coarsely(s, cells + y, stride, COARSE));
         for (uint64_t left = ~mask_bits_16(ruled_out) & low_bits(bm_min(band.height - y, LANES_16));
              left; left &= left - 1)
-            match(s, bm_vector_of(band.x, band.y + y + __builtin_ctzll(left)), cost);
+            match_survivor(s, bm_vector_of(band.x, band.y + y + __builtin_ctzll(left)), cost);
     }
 }
 
