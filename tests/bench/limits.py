@@ -15,16 +15,15 @@ from session import Session, find_tool, run
 
 DISPARITIES = 128
 
-# Per vector of 16-bit sums. stereo/cpu/block.c: subtract, abs, entering less leaving, add to the
-# column, add to and subtract from the window. stereo_block_winners.c: the least, two to find its
-# place, and the second best.
-BLOCK_OPERATIONS = 6 + 4
-# Per vector of bytes. sgm_costs.c, once for each of two sweeps: 11 for four planes and 8 for
+# Per vector of 16-bit keys. stereo/cpu/block_keys.c: 7 for a column of bytes, which makes two such
+# vectors; scale and add; the least, and the second best.
+BLOCK_OPERATIONS = 7 / 2 + 2 + 2
+# Per vector of bytes. sgm_costs.c, once for each of two sweeps: 10 for four nibbles and 8 for
 # the window. sgm_paths.h: 7 a path, and 3 to add four up. sgm_winners.c: 10.
-SGM_OPERATIONS = 2 * (11 + 8) + (4 * 7 + 3) + 10
-# Per vector of 32-bit bounds. lower_bounds.h: subtract, abs and add for each of 8 words, a sum
-# and a comparison. The candidates that survive are matched on top of that.
-BOUND_OPERATIONS = 8 * 3 + 2
+SGM_OPERATIONS = 2 * (10 + 8) + (4 * 7 + 3) + 10
+# Per vector of 16-bit bounds. motion/cpu/sieve.c: subtract and abs for each of 4 coarse cells,
+# their sum and a comparison. The candidates that survive are bounded again and matched besides.
+BOUND_OPERATIONS = 4 * 2 + 3 + 1
 
 
 class Kernel(NamedTuple):
@@ -44,7 +43,7 @@ def kernels(session: Session, isa: str) -> dict[str, Kernel]:
     return {
         "block": Kernel(block, "simple", costs * 2 * BLOCK_OPERATIONS, 6 * views[0].size),
         "sgm": Kernel(sgm, "simple", costs * SGM_OPERATIONS, 6 * views[0].size),
-        "full, bounds": Kernel(full, "simple", candidates * 4 * BOUND_OPERATIONS, 2 * a.size),
+        "full, bounds": Kernel(full, "simple", candidates * 2 * BOUND_OPERATIONS, 2 * a.size),
         # Over 100 % where the bounds beat any search that matches every candidate.
         "full, all SADs": Kernel(full, "sad", candidates * 16 * 16, 2 * a.size),
     }

@@ -1,7 +1,6 @@
 /* The set-up on the CPU: its memory and its tiles. */
 #include "base/tiles.h"
 #include "stereo/cpu/backend.h"
-#include "stereo/setup/survey.h"
 #include "stereo/cpu/kernels.h"
 #include "stereo/setup/survey.h"
 
