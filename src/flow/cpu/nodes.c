@@ -4,13 +4,15 @@
  * own ones while its window is in registers, and then picks the winners for all lanes. */
 #include "flow/cpu/windows.h"
 
-enum { ROUND = 2 + BM_NEIGHBOURS + 2 };
+enum { ROUND = 2 + BM_NEIGHBOURS + 2, NO_OFFSET = INT32_MIN };
 
 typedef struct round {
     vector_lanes vectors[ROUND];
-    node_lanes offsets[ROUND]; /* of the window in the other frame, in bytes */
+    node_lanes offsets[ROUND]; /* of the window in the other frame, in bytes, if it is seen */
     node_lanes sads[ROUND];
-    node_lanes tried, measured; /* a bit per candidate; only those in view are measured */
+    /* A bit per candidate. Those in view are seen. Many of them share a window, which is measured
+     * only for the first: the others' SADs stay 0. */
+    node_lanes tried, seen, measured;
     int count;
 } round;
 
@@ -37,7 +39,7 @@ PRIMITIVE int offset_of(const search *s, ptrdiff_t i, bm_vector whole)
 static void start_round(round *round)
 {
     round->count = 0;
-    round->tried = round->measured = (node_lanes){{0}};
+    round->tried = round->seen = round->measured = (node_lanes){{0}};
 }
 
 /* Adds a candidate for the lanes where `wanted` is 1, if there are any. */
@@ -48,14 +50,23 @@ PRIMITIVE void list(search *restrict s, const vector_lanes *restrict vectors,
         return;
     const int index = s->round.count++;
     vector_lanes confined;
-    node_lanes offsets;
+    node_lanes offsets, fresh;
     FOR_LANES (i, NODE_LANES) {
         const bm_vector v = bm_confine(vector_in(vectors, i), s->limit);
         set_vector(&confined, i, v);
         offsets.at[i] = offset_of(s, i, bm_whole_pixels(v));
         s->round.tried.at[i] |= wanted->at[i] << index;
-        s->round.measured.at[i] |= (wanted->at[i] & is_in_view(s, i, bm_whole_pixels(v))) << index;
+        fresh.at[i] = wanted->at[i] & is_in_view(s, i, bm_whole_pixels(v));
+        s->round.seen.at[i] |= fresh.at[i] << index;
+        offsets.at[i] = bm_choose(fresh.at[i], offsets.at[i], NO_OFFSET);
     }
+    for (int earlier = 0; earlier < index; earlier++) {
+        const node_lanes *taken = &s->round.offsets[earlier];
+        FOR_LANES (i, NODE_LANES)
+            fresh.at[i] = bm_choose(taken->at[i] == offsets.at[i], 0, fresh.at[i]);
+    }
+    FOR_LANES (i, NODE_LANES)
+        s->round.measured.at[i] |= fresh.at[i] << index;
     store_lanes(&s->round.vectors[index].x, &confined.x);
     store_lanes(&s->round.vectors[index].y, &confined.y);
     store_lanes(&s->round.offsets[index], &offsets);
@@ -86,6 +97,12 @@ static void finish_round(search *restrict s)
         store_lanes(&vectors.x, &s->round.vectors[index].x);
         store_lanes(&vectors.y, &s->round.vectors[index].y);
         store_lanes(&sads, &s->round.sads[index]);
+        for (int earlier = 0; earlier < index; earlier++) {
+            const node_lanes *own = &s->round.offsets[index], *taken = &s->round.offsets[earlier];
+            const node_lanes *found = &s->round.sads[earlier];
+            FOR_LANES (i, NODE_LANES)
+                sads.at[i] |= bm_choose(taken->at[i] == own->at[i], found->at[i], 0);
+        }
         FOR_LANES (i, NODE_LANES) {
             const bm_vector v = vector_in(&vectors, i);
             int distances = 0;
@@ -93,7 +110,7 @@ static void finish_round(search *restrict s)
             for (int j = 0; j < BM_NEIGHBOURS; j++)
                 distances += bm_min(bm_distance(v, vector_in(&s->neighbours[j], i)), reach);
             const int cost =
-                bm_choose(s->round.measured.at[i] >> index & 1,
+                bm_choose(s->round.seen.at[i] >> index & 1,
                           bm_node_cost(sads.at[i], s->windows.scale.at[i]), BM_UNSEEN_NODE_COST);
             const int score = cost + bm_node_penalty(distances, s->level);
             const int better =
