@@ -46,19 +46,21 @@ class Job(NamedTuple):
     output: str
 
 
-# The default finds a range that grows with the scene; the block method keeps its range.
 JOBS = {
     "sgm": Job(Stereo, {}, "stereo", "out.png"),
-    "block": Job(
-        Stereo,
-        {"method": "block", "range": (0, 127)},
-        "stereo --method=block --range=0:127",
-        "out.png",
-    ),
+    "block": Job(Stereo, {"method": "block"}, "stereo --method=block", "out.png"),
     "fast": Job(Motion, {}, "motion", "out.csv"),
     "full": Job(Motion, {"search": "full"}, "motion --search=full", "out.csv"),
     "flow": Job(Flow, {}, "motion", "out.flo"),
 }
+
+
+# A real scene's range grows with its size, and the block method's time with that.
+BLOCK_IN_GIVEN_RANGE = Job(
+    Stereo, {"method": "block", "range": (0, 127)}, "stereo --method=block --range=0:127", "out.png"
+)
+# The survey of the first pair of sizes is at full size in both; of the second, only in the smaller.
+TENFOLD_SIZES = [((506, 285), (1600, 900)), ((1214, 683), scenes.ULTRA_HD)]
 
 
 def noise(size: Size) -> Images:
@@ -68,8 +70,8 @@ def noise(size: Size) -> Images:
 
 
 def flat(size: Size) -> Images:
-    """Every candidate ties."""
-    return np.full(size[::-1], 128, np.uint8), np.full(size[::-1], 128, np.uint8)
+    """Every candidate ties, and not at 0."""
+    return np.full(size[::-1], 128, np.uint8), np.full(size[::-1], 131, np.uint8)
 
 
 def periodic(size: Size) -> Images:
@@ -79,18 +81,18 @@ def periodic(size: Size) -> Images:
     return tile[y % 16, x % 16], tile[y % 16, (x + 5) % 16]
 
 
-def pixels(session: Session, report: Report) -> None:
-    sizes = (1214, 683), scenes.ULTRA_HD
+def tenfold(session: Session, report: Report, sizes: tuple[Size, Size]) -> None:
     contents = {"Motorcycle": [scenes.motorcycle(session, size).views for size in sizes]}
     for draw in noise, flat, periodic:
         contents[draw.__name__] = [draw(session.size(size)) for size in sizes]
     for content, pairs in contents.items():
-        title = f"Ten times the pixels, {content}: 1214x683 and 3840x2160"
-        report.table(title, "small", "large", "ratio")
+        names = " and ".join(f"{width}x{height}" for width, height in sizes)
+        report.table(f"Ten times the pixels, {content}: {names}", "small", "large", "ratio")
         files = [
             scenes.write_views(session.scratch / str(i), p, "png") for i, p in enumerate(pairs)
         ]
-        for name, job in JOBS.items():
+        jobs = {**JOBS, "block": BLOCK_IN_GIVEN_RANGE} if content == "Motorcycle" else JOBS
+        for name, job in jobs.items():
             small, large = session.medians(
                 [job.matcher(session, p, **job.options) for p in pairs], 7
             )
@@ -98,6 +100,11 @@ def pixels(session: Session, report: Report) -> None:
             arguments = *job.arguments.split(), "-o", session.scratch / job.output
             small, large = (peak_megabytes(session, *arguments, *views) for views in files)
             report.ratio(f"{name}, MB", small, large, Target("<=", 12))
+
+
+def pixels(session: Session, report: Report) -> None:
+    for sizes in TENFOLD_SIZES:
+        tenfold(session, report, sizes)
 
 
 def frames(session: Session, report: Report) -> None:

@@ -324,3 +324,9 @@ def test_a_huge_job_finishes_in_bounded_memory():
     assert record["warning_codes"] == []
     assert share_near(np.load("d.npy")[:, 340:], 333) > 0.999
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 1.5e6
+
+
+@pytest.mark.parametrize(("option", "most"), [("--method=block", 127), ("--raw", 127), ("-q", 255)])
+def test_an_exhaustive_match_guesses_a_short_range(option, most):
+    views = [save(f"{seed}.pgm", noise(48, 1100, seed)) for seed in (1, 2)]
+    assert records(*views, "-o", "d.pfm", option)[0]["range"] == [0, most]

@@ -182,10 +182,14 @@ static int nearest_object(const bm_survey *survey, int ordinary_max)
     return ordinary_max;
 }
 
-bm_range bm_find_range(bm_survey *survey, const bm_scene *scene)
+bm_range bm_find_range(bm_survey *survey, const bm_scene *scene, bool exhaustive)
 {
+    enum { MOST_GUESSED_EXHAUSTIVELY = 127 };
     const int sixth = bm_divide_up(survey->width, 6);
+    /* A guess, for a pair in which nothing was found. */
     bm_range range = {0, bm_max(bm_min(survey->width / 4, KITTI_PNG_MAX), sixth)};
+    if (exhaustive)
+        range.max = bm_min(range.max, MOST_GUESSED_EXHAUSTIVELY);
     if (!is_empty(scene->extent)) {
         range = with_slack(survey, scene->extent);
         /* Twice the scene, of which the extent may fall a little short. */

@@ -31,7 +31,9 @@ static bmatch_status survey_pair(bmatch_context *context, bm_stereo_job *job,
     bm_scene scene = {0};
     if (given.min == BM_AUTO || bm_few_landmarks_found(&survey))
         scene = bm_probe_scene(&survey);
-    const bm_range range = given.min == BM_AUTO ? bm_find_range(&survey, &scene) : given;
+    const bool exhaustive = job->settings.raw || job->settings.method == BM_BLOCK;
+    const bm_range range =
+        given.min == BM_AUTO ? bm_find_range(&survey, &scene, exhaustive) : given;
     BM_TRY(backend->wait(&survey, BM_SETUP_VARIETY));
 
     job->range = range;

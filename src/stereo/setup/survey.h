@@ -83,7 +83,8 @@ static inline int bm_most_bins(const bm_survey *survey)
 }
 
 bm_scene bm_probe_scene(bm_survey *survey);
-bm_range bm_find_range(bm_survey *survey, const bm_scene *scene);
+/* An `exhaustive` match tries each disparity at every pixel, so its time grows with the range. */
+bm_range bm_find_range(bm_survey *survey, const bm_scene *scene, bool exhaustive);
 
 /* Widens the extent to include a disparity. */
 static inline void bm_include(bm_range *extent, int disparity)
