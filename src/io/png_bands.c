@@ -33,11 +33,13 @@ static bool is_intact(const io_chunk *chunk)
            io_get32(chunk->data + chunk->size, IO_BIG_ENDIAN);
 }
 
+/* The stream's first byte gives its window, which ISA-L does not check. */
 static bool find_first_data(reader *self)
 {
+    enum { LARGEST_WINDOW = 0x78 };
     while (io_next_chunk(self->png, &self->chunk))
         if (io_chunk_is(&self->chunk, "IDAT"))
-            return true;
+            return self->chunk.size > 0 && self->chunk.data[0] <= LARGEST_WINDOW;
     return false;
 }
 
@@ -112,7 +114,7 @@ static bool ends_as_usual(reader *self)
     if (!inflate_to(self, &excess, 1) || self->inflater.avail_out == 0)
         return false;
     while (io_next_chunk(self->png, &self->chunk))
-        if (io_chunk_is_critical(&self->chunk))
+        if (!io_chunk_is_ancillary(&self->chunk))
             return io_chunk_is(&self->chunk, "IEND") && is_intact(&self->chunk);
     return false;
 }

@@ -19,8 +19,14 @@ static inline bool io_chunk_is(const io_chunk *chunk, const char *type)
     return memcmp(chunk->data - 4, type, 4) == 0;
 }
 
-/* A decoder must understand such a chunk. Its name begins with a capital. */
-static inline bool io_chunk_is_critical(const io_chunk *chunk) { return !(chunk->data[-4] & 0x20); }
+/* A decoder may pass over such a chunk. Its name is four letters, and the first is a small one. */
+static inline bool io_chunk_is_ancillary(const io_chunk *chunk)
+{
+    bool letters = chunk->data[-4] >= 'a';
+    for (int i = -4; i < 0; i++)
+        letters &= (chunk->data[i] | 0x20) >= 'a' && (chunk->data[i] | 0x20) <= 'z';
+    return letters;
+}
 
 /* Start from {0}. False after IEND, and where the file ends too soon. */
 static inline bool io_next_chunk(const io_input *png, io_chunk *chunk)

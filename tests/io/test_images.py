@@ -53,11 +53,17 @@ def test_png_with_more_than_its_pixels_in_the_stream():
         lambda data: data[:-1] + bytes([data[-1] ^ 1]),
         lambda data: zlib.compress(b"\5" + zlib.decompress(data)[1:]),
         lambda data: zlib.compress(zlib.decompress(data)[:-1]),
+        lambda data: b"\x88\x1c" + data[2:],
     ],
-    ids=["checksum", "filter", "short"],
+    ids=["checksum", "filter", "short", "window"],
 )
 def test_png_damage_within_sound_chunks_is_refused(edit):
     assert "cannot decode this PNG" in refusal("luma", png(noise(3), edit=edit))
+
+
+@pytest.mark.parametrize("name", [b"1234", b"ab d"])
+def test_png_with_a_misnamed_chunk_after_its_pixels_is_refused(name):
+    assert "cannot decode this PNG" in refusal("luma", png(noise(3), after=chunk(name, b"")))
 
 
 def test_png_damage_to_pixels_is_refused_and_to_text_is_not():

@@ -115,6 +115,13 @@ def test_a_png_of_several_chunks(tmp_path):
     assert_array_equal(Image.open(tmp_path / "g.png"), values)
 
 
+def test_a_png_of_few_shades_is_small(tmp_path):
+    values = np.kron(noise(1, 3, 30, 20)[..., 0], np.ones((40, 40))).astype("u2")
+    write("grey16", tmp_path / "g.png", values)
+    assert_array_equal(Image.open(tmp_path / "g.png"), values)
+    assert (tmp_path / "g.png").stat().st_size < values.nbytes / 250
+
+
 def test_opencv_reads_pfm_flo_and_kitti_flow(tmp_path):
     cv2 = pytest.importorskip("cv2", reason="needs the optional OpenCV")
     write("disparity", tmp_path / "d.pfm", disparities())
