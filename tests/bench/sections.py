@@ -1,4 +1,4 @@
-"""The sections of the benchmark, in the order of bmatch-performance(7)."""
+"""The sections of the benchmark."""
 
 import subprocess
 import sys
