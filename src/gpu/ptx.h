@@ -7,6 +7,8 @@
 #define BM_SHARING inline __attribute__((device, always_inline))
 #define BM_BLOCK_SHARED __attribute__((shared))
 
+#define BM_EMULATES_VABSDIFF4 (__CUDA_ARCH__ >= 1200)
+
 /* Unless told that one block at a time will do, the assembler spills a few registers to fit more.
  * The kernels are tuned on sm_90, where they fit without that. */
 #if defined __NVCC__ && __CUDA_ARCH__ != 900

@@ -8,6 +8,7 @@
 #define BM_DEVICE static inline
 #define BM_SHARING BM_DEVICE
 #define BM_BLOCK_SHARED static
+#define BM_EMULATES_VABSDIFF4 false
 #define BM_KERNEL(name, threads, type, job)                                                        \
     static void name(type const &job);                                                             \
     extern "C" {                                                                                   \

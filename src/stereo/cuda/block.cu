@@ -114,7 +114,8 @@ struct corner_signs {
     uint32_t plus, minus;
 };
 
-/* What is taken away is kept apart only for squares, which dp4a cannot give a sign. */
+/* What is taken away is kept apart for squares, which dp4a cannot give a sign; and where vabsdiff4
+ * is emulated, as the signed form would then spill registers. */
 struct change {
     uint32_t gained, lost;
 };
@@ -123,11 +124,12 @@ template <int COST>
 BM_DEVICE void add_corners(change &total, uint32_t own, uint32_t other, corner_signs signs)
 {
     const uint32_t apart = vabsdiff4(own, other);
-    if (COST == BM_SAD) {
+    if (COST == BM_SAD && !BM_EMULATES_VABSDIFF4) {
         total.gained = dp4a_mixed(apart, (signs.plus & 0x01010101) | signs.minus, total.gained);
     } else {
-        total.gained = dp4a(apart, apart & signs.plus, total.gained);
-        total.lost = dp4a(apart, apart & signs.minus, total.lost);
+        const uint32_t factors = COST == BM_SAD ? 0x01010101 : apart;
+        total.gained = dp4a(apart, factors & signs.plus, total.gained);
+        total.lost = dp4a(apart, factors & signs.minus, total.lost);
     }
 }
 
