@@ -1,7 +1,7 @@
 libcore_la_SOURCES += \
 	src/gpu/device.h src/gpu/devices.c src/gpu/driver.c src/gpu/driver.h src/gpu/gpu.c \
 	src/gpu/gpu.h src/gpu/launch.c src/gpu/modules.h src/gpu/packed.h src/gpu/ptx.h \
-	src/gpu/state.h src/gpu/transfer.c src/gpu/words.h
+	src/gpu/sort.h src/gpu/state.h src/gpu/transfer.c src/gpu/words.h
 EXTRA_DIST += $(cuda_sources) src/gpu/architectures src/gpu/embed-modules
 
 # Each of $(cuda_sources) becomes a module in the library. The compiler's report on registers and

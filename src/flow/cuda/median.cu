@@ -1,43 +1,13 @@
 /* MEDIAN, with a thread for each pixel. A tap's value and weight are sorted as one key. */
 #include "flow/cuda/stages.h"
+#include "gpu/sort.h"
 
 enum { WEIGHT_BITS = 8 };
 static_assert(BM_MEDIAN_LIKENESS + BM_MOST_GRAIN < 1 << WEIGHT_BITS, "a weight fits a key");
 
-BM_DEVICE void order(int &low, int &high)
-{
-    const int least = bm_min(low, high);
-    high = bm_max(low, high);
-    low = least;
-}
-
-BM_DEVICE void order(int &low, int &middle, int &high)
-{
-    const int sum = low + middle + high, least = bm_min(bm_min(low, middle), high);
-    high = bm_max(bm_max(low, middle), high);
-    middle = sum - least - high;
-    low = least;
-}
-
-/* Floyd's network: the rows of a square, its columns, and seven more pairs. */
-BM_DEVICE void sort_taps(int *keys)
-{
-    BM_UNROLL
-    for (int i = 0; i < 3; i++)
-        order(keys[3 * i], keys[3 * i + 1], keys[3 * i + 2]);
-    BM_UNROLL
-    for (int i = 0; i < 3; i++)
-        order(keys[i], keys[i + 3], keys[i + 6]);
-    order(keys[1], keys[3]);
-    order(keys[5], keys[7]);
-    order(keys[2], keys[4], keys[6]);
-    order(keys[2], keys[3]);
-    order(keys[5], keys[6]);
-}
-
 BM_DEVICE int weighted_median(int *keys, int total)
 {
-    sort_taps(keys);
+    sort_nine(keys);
     int median = keys[BM_TAPS - 1], above = 0;
     BM_UNROLL
     for (int i = BM_TAPS - 1; i > 0; i--) {

@@ -197,8 +197,6 @@ PRIMITIVE void bound_by_shape(const group *group, batch *batch, int width, int c
     }
 }
 
-static uint64_t low_bits(int count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }
-
 static void search_batch(group *group, bm_area area)
 {
     /* The usual radii leave one column over, which is cheaper to match than to bound. */

@@ -160,8 +160,6 @@ static void slide(search *s, bm_vector first, int width)
         offer(s, bm_vector_of(first.x + __builtin_ctzll(lanes), first.y), least);
 }
 
-PRIMITIVE uint64_t low_bits(int count) { return (UINT64_C(1) << count) - 1; }
-
 /* The fine cells' bounds on LANES_16 candidates; for SSD, the sum of their squares >> `shift`. */
 PRIMITIVE vec bound_finely(const search *s, const uint16_t *cells, int shift, int cost)
 {

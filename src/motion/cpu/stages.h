@@ -32,6 +32,11 @@ PRIMITIVE const uint8_t *pixel_at(const bmatch_plane *plane, int x, int y)
     return BM_ROW(const uint8_t, plane, y) + x * bm_pixel_size(plane->format);
 }
 
+PRIMITIVE uint64_t low_bits(int count)
+{
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
 /* All ones in the first `count` bytes, for any count. */
 PRIMITIVE vec first_bytes(int count)
 {

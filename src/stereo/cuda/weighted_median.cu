@@ -1,5 +1,6 @@
 /* WEIGHTED_MEDIAN. Most pixels have even surroundings, and keep their value. A block lists the
  * others, so that whole warps work on them. */
+#include "gpu/sort.h"
 #include "stereo/cuda/taps.h"
 
 struct block_memory {
@@ -8,38 +9,6 @@ struct block_memory {
     uint16_t uneven[BM_TALL_ROWS * BM_PIXEL_COLUMNS]; /* pixels, counted row by row */
     int count;
 };
-
-BM_DEVICE void sort_three(int &a, int &b, int &c)
-{
-    const int low = bm_min(bm_min(a, b), c);
-    const int high = bm_max(bm_max(a, b), c);
-    b ^= a ^ c ^ low ^ high;
-    a = low;
-    c = high;
-}
-
-BM_DEVICE void sort_two(int &a, int &b)
-{
-    const int low = bm_min(a, b);
-    b = bm_max(a, b);
-    a = low;
-}
-
-/* As a 3x3 matrix: its rows, its columns, and then what those leave open. */
-BM_DEVICE void sort(int (&keys)[TAPS])
-{
-    BM_UNROLL
-    for (int i = 0; i < TAPS; i += 3)
-        sort_three(keys[i], keys[i + 1], keys[i + 2]);
-    BM_UNROLL
-    for (int i = 0; i < 3; i++)
-        sort_three(keys[i], keys[i + 3], keys[i + 6]);
-    sort_two(keys[1], keys[3]);
-    sort_two(keys[5], keys[7]);
-    sort_three(keys[2], keys[4], keys[6]);
-    sort_two(keys[2], keys[3]);
-    sort_two(keys[5], keys[6]);
-}
 
 /* The least tap that has at most half the weight above it. key = tap << 16 | its weight. */
 BM_DEVICE int guide_weighted_median(const bm_stereo_level &level, const block_memory &memory, int x,
@@ -59,7 +28,7 @@ BM_DEVICE int guide_weighted_median(const bm_stereo_level &level, const block_me
         keys[i] = keys[i] * 0x10000 + weight;
         total += weight;
     }
-    sort(keys);
+    sort_nine(keys);
     int median = keys[TAPS - 1];
     int above = 0;
     BM_UNROLL
